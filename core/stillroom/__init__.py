@@ -1,0 +1,3 @@
+"""Stillroom: a memory layer for AI agents."""
+from stillroom.hooks import hookimpl
+from stillroom.options import option

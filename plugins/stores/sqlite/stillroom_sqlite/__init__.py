@@ -1,0 +1,1 @@
+"""Stillroom's default store: one SQLite file that several processes share."""
