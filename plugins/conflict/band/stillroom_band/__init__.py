@@ -1,0 +1,1 @@
+"""Flag facts whose vectors are close but not the same."""

@@ -1,0 +1,1 @@
+"""Find updates and contradictions by linguistic rules."""

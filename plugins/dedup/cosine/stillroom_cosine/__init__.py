@@ -1,0 +1,1 @@
+"""Merge texts whose vectors are close."""

@@ -1,0 +1,1 @@
+"""Merge restatements, and nothing that differs in content."""
