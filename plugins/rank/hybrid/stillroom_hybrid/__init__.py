@@ -1,0 +1,1 @@
+"""Ranks memories by meaning, words, speaker, dates and neighbouring turns."""

@@ -1,0 +1,1 @@
+"""Ranks memories by cosine similarity alone."""

@@ -1,0 +1,1 @@
+"""Chooses relevant, varied memories by maximal marginal relevance."""
