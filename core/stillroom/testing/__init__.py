@@ -1,0 +1,1 @@
+"""Contract tests, one class per stage, for plugins to subclass."""
