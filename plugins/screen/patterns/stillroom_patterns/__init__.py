@@ -1,0 +1,1 @@
+"""Masks credentials, and labels personal data and internal addresses."""
