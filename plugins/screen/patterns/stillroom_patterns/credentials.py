@@ -77,7 +77,7 @@ _QUOTED = (
 _VALUE_CHARACTER = r"(?:(?![;&,][A-Za-z_ ]{2,20}=|\\n|\",|</)[!-~\u00c0-\u024f\u0400-\u04ff])"
 _VALUE = rf"""(?:{_QUOTED}|(?P<bare>(?![\"'`]){_VALUE_CHARACTER}{{1,4096}}(?<![.,;:)\]}}"'`])))"""
 _ASSIGN = r"""(?:_?\d{1,2})?(?:\\?["']\]?|\*\*)?[ \t]{0,8}(?:: ?str ?=|:=|=>|=(?!=)|[:：](?!:)(?:\*\*(?= ))?|>(?=[^<\s]{1,99}</))[ \t]{0,8}"""
-_OWNER = r"(?: (?:for|of|to|on|at|in)(?: (?!is\b|was\b)[^\s,;]{1,60}+){1,6}?)?"
+_OWNER = r"(?: (?:for|of|to|on|at|in)(?: (?!is\b|was\b)[^\s,;:]{1,60}+){1,6}?)?"
 _ADVERBS = r"(?: (?:now|still|just|currently|actually|simply|always|also|literally|probably|temporarily))?"
 _IS = rf"{_OWNER}(?:(?:'s| (?:{'|'.join(LINKS)})){_ADVERBS}(?: (?:set|reset|changed|updated) to)?:?|:)\s{{1,3}}"
 _CHANGE = r"\b(?:(?:re)?set|chang(?:ed?|ing)|updated?|rotated?)(?: [\w'-]{1,30}+){0,4}? "

@@ -7,9 +7,12 @@ from stillroom_patterns.rule import MASK, Match
 
 _PLACEHOLDER = re.compile(
     r"""\$\{.*|\$\(.*|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|\{[\w{ .\[\]'"]*\}*|<[\w .-]*>?|%\(?\w*\)?s|%\w+%|[*•.xX_#?…-]+"""
-    r"|(?i:(?:your|my|the)[_ -][a-z_ -]*|\[?(?:redacted|hidden|masked|removed)\]?)"
+    r"|(?i:your[_ -][a-z_ -]*|(?:sk|pk|hf|ghp)[_-]?|[\w-]{0,16}(?:x{8,}+|\.\.\.|\*{3,}+)|\[?(?:redacted|hidden|masked|removed)\]?)"
 )
-_EXPRESSION = re.compile(r"[A-Za-z_][A-Za-z_.]*+(?:\d{1,3}[A-Za-z_.]++)?(?:\(|\[|<[A-Za-z]|::|->)|[(\[{]|[:@]\w+$")
+_EXPRESSION = re.compile(r"[A-Za-z_][A-Za-z_.]*+(?:\d{1,3}+[A-Za-z_.]*+){0,2}(?:\(|\[|<[A-Za-z]|::|->)|[(\[{]|[:@]\w+$")
+_QUOTED_ARGUMENT = re.compile(r"""[(\[]["']""")
+_FORMAT_STRING = re.compile(r"""f["']""")
+_CONSTANT = re.compile(r"[A-Z]{2,}+(?:_[A-Z]{2,}+\d{0,3}+)++")
 _DOTTED = re.compile(r"[A-Za-z_]++(?:[?!]?\.[A-Za-z_]++)++!?")
 _LOCATION = re.compile(r"(?:~|\.{1,2})?/[a-z_.-]++(?:/|$)|~/|[a-z]{2,10}://|[A-Z]:\\|arn:|\.env")
 _TIME = re.compile(
@@ -77,13 +80,15 @@ def is_assigned_password(match: Match) -> bool:
     if _is_reference(match) or value.endswith((":", ": ")):
         return False
     if match.lastgroup != "bare":
-        return not value.startswith((" ", ",", ")")) and not (" " in value and _is_remark(value))
+        return not value.startswith((" ", ",", ")")) and not (" " in value and _is_message(value))
     if len(value) < 3 or _is_count(match):
         return False
     if not _WORD.fullmatch(value) and not _IDENTIFIER.fullmatch(value):
         return True
     after = match.string[match.end() : match.end() + 2]
     if _is_remark(value):
+        return False
+    if lead.endswith(" = ") and (after.startswith((",", " =")) or _is_in_code(match)):
         return False
     if lead.endswith("="):
         return not after.startswith((",", ")")) or _is_setting(match)
@@ -103,7 +108,7 @@ def is_plain_password(match: Match) -> bool:
 def is_stated_password(match: Match) -> bool:
     """Judge what follows "the password is", where only a quoted or unwordlike value counts."""
     value = _value(match)
-    if _is_reference(match):
+    if _is_reference(match) or value.startswith(" "):
         return False
     if match.lastgroup not in ("bare", "old"):
         return value.lower() not in words.ORDINARY
@@ -152,7 +157,9 @@ def _is_reference(match: Match) -> bool:
     if value.lower().replace("-", "") in words.TECHNICAL:
         return True
     bare = match.lastgroup in ("bare", "ticked")
-    if bare and (_DOTTED.fullmatch(value) or _is_expression(match)):
+    if bare and (_DOTTED.fullmatch(value) or _FORMAT_STRING.match(value) or _is_expression(match)):
+        return True
+    if bare and _CONSTANT.fullmatch(value) and not _is_setting(match):
         return True
     if not _IDENTIFIER.fullmatch(value) or words.NAMES.isdisjoint(part.lower() for part in _PART.findall(value)):
         return False
@@ -163,13 +170,27 @@ def _is_expression(match: Match) -> bool:
     """Tell a call or an index from a password with a stray bracket, which no closing one follows."""
     start = match.start(match.lastgroup or 0)
     line = match.string[start : start + 200].partition("\n")[0]
-    closed = line.endswith(("(", "[", "{")) or any(closer in line for closer in (")", "]", "}", ">", "::"))
+    closed = (
+        line.endswith(("(", "[", "{", ",", "%", "\\"))
+        or _QUOTED_ARGUMENT.search(line) is not None
+        or any(closer in line for closer in (")", "]", "}", ">", "::"))
+    )
     return bool(_EXPRESSION.match(_value(match))) and (closed or line.startswith((":", "@")))
+
+
+def _is_in_code(match: Match) -> bool:
+    """Tell whether the name is an attribute, a declared variable or one of several being unpacked."""
+    return match.string.endswith((".", ", ", "let ", "var ", "const "), 0, match.start())
 
 
 def _is_remark(value: str) -> bool:
     first = value.lower().replace("-", " ").replace("/", " ").rstrip("!?").partition(" ")[0]
     return first in words.ORDINARY or first.endswith(words.ORDINARY_ENDINGS) or first == "await"
+
+
+def _is_message(value: str) -> bool:
+    """Tell a label such as "Enter a password" from a passphrase."""
+    return value[0].isupper() and (_is_remark(value) or "password" in value.lower())
 
 
 def _is_count(match: Match) -> bool:

@@ -55,7 +55,7 @@ def _rules_for(text: str) -> list[Rule]:
     """Return the rules that could match, by checks cheap enough that most texts meet no regex."""
     raw = text.encode(errors="surrogatepass")
     lower = text.lower()
-    rules = []
+    rules: list[Rule] = []
     if raw.translate(_RUNS).find(_LONG_RUN) >= 0:
         rules += KEYS
     if len(raw) - len(raw.translate(None, b"0123456789")) >= _FEWEST_DIGITS:

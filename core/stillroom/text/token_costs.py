@@ -1,0 +1,165 @@
+"""What each feature of a text costs, in hundredths of an o200k_base token.
+
+The costs are fitted: at least each feature's mean, plus the least margin that keeps short replies in budget.
+The words in common_english.txt and common_chinese.txt are one token each.
+"""
+
+ENGLISH_MARKERS = frozenset(
+    """
+    the The and of that with you your for this This is are was were have has it It from they my My she be been
+    what which would will not but I I'm it's It's That's can our their his her at by about to
+    """.split()
+)
+
+JOINED_MARKS = frozenset(
+    r"""
+    ", ": "" ") "] "} "; ". "> "/ "\ ', ': '' ') '] '} '; '. (" (' () (( ([ ({ (* (_ (- (! ($ )) ), ). ): );
+    )] )} )" [" [' [] [[ [{ [- [: ], ]. ]: ]) ]] ]; ]( ][ ]} {" {' {} {{ }, }) }} }; }] }" == != <= >= => ->
+    += -= *= := =" =' =( =[ ={ // /* */ ** ++ -- && || :: :/ :" :\ :) ;) :( .. ." .) ., .* ./ ._ .' .\ ," ,'
+    ?" ?! ?? ?) !" !! !) </ /> >< << >> ${ $( %, %. %) __ ## `` `, `. \" \\ /. ... :// ``` (), (). (): (); ())
+    ":" "," "), "], "}, '), '], "); '); === ### --- !!! ???
+    """.split()
+)
+"""Runs of punctuation that are one token."""
+
+SINGLE_SIGNS = frozenset("，。、；：？！“”‘’（）《》【】「」『』…—–·•°€£¥©®™→×«»¿¡～％§±\xa0\u3000\u200b\u200d️।،")
+
+BLOCKS = (
+    (0x0000, ""),
+    (0x00A0, "latin sign"),
+    (0x00C0, "accent"),
+    (0x0100, "extended accent"),
+    (0x0180, "rare accent"),
+    (0x0250, ""),
+    (0x0386, "greek"),
+    (0x03CF, ""),
+    (0x0400, "rare cyrillic"),
+    (0x0410, "capital cyrillic"),
+    (0x0430, "cyrillic"),
+    (0x0450, "rare cyrillic"),
+    (0x0500, ""),
+    (0x0531, "armenian"),
+    (0x0590, ""),
+    (0x05D0, "hebrew"),
+    (0x05EB, ""),
+    (0x0621, "arabic"),
+    (0x064B, "rare arabic"),
+    (0x06D6, ""),
+    (0x0900, "devanagari"),
+    (0x0980, "bengali"),
+    (0x0A00, "indic"),
+    (0x0B00, "odia"),
+    (0x0B80, "indic"),
+    (0x0E00, "thai"),
+    (0x0E80, ""),
+    (0x1000, "myanmar"),
+    (0x10A0, "georgian"),
+    (0x1100, ""),
+    (0x1780, "khmer"),
+    (0x1800, ""),
+    (0x1E00, "vietnamese"),
+    (0x1F00, ""),
+    (0x2000, "symbol"),
+    (0x2070, ""),
+    (0x2500, "box"),
+    (0x2580, "symbol"),
+    (0x27C0, ""),
+    (0x3041, "kana"),
+    (0x3100, ""),
+    (0xAC00, "hangul"),
+    (0xD7A4, ""),
+    (0xFF00, "symbol"),
+    (0xFFF0, ""),
+    (0x1F300, "emoji"),
+    (0x1FB00, ""),
+)
+"""Where each range of characters starts. One with no name costs a token per byte."""
+
+COSTS = {
+    "accent": 100,
+    "accent word": 100,
+    "arabic": 44,
+    "arabic word": 0,
+    "armenian": 41,
+    "armenian word": 26,
+    "bare word": 47,
+    "bengali": 42,
+    "bengali word": 41,
+    "box": 17,
+    "box word": 198,
+    "capital cyrillic": 74,
+    "capital cyrillic word": 124,
+    "common bare lower": 117,
+    "common bare title": 139,
+    "common bare upper": 156,
+    "common spaced title": 106,
+    "common spaced upper": 136,
+    "common title letter": 3,
+    "common upper letter": 40,
+    "contraction": 6,
+    "cyrillic": 26,
+    "cyrillic word": 101,
+    "devanagari": 54,
+    "devanagari word": 0,
+    "emoji": 280,
+    "emoji word": 22,
+    "english lower letter": 11,
+    "english lower odd trigram": 52,
+    "english lower word": 132,
+    "english title letter": 11,
+    "english title odd trigram": 16,
+    "english title word": 163,
+    "extended accent": 153,
+    "extended accent word": 100,
+    "georgian": 44,
+    "georgian word": 17,
+    "greek": 61,
+    "greek word": 0,
+    "han character": 100,
+    "han word": 95,
+    "hangul": 76,
+    "hangul word": 31,
+    "hebrew": 74,
+    "hebrew word": 0,
+    "indic": 41,
+    "indic word": 171,
+    "joined mark": 15,
+    "joining mark": 26,
+    "kana": 75,
+    "kana word": 3,
+    "khmer": 49,
+    "khmer word": 542,
+    "latin sign": 150,
+    "latin sign word": 50,
+    "leading mark": 32,
+    "letter of a long word": 12,
+    "myanmar": 63,
+    "myanmar word": 84,
+    "odia": 119,
+    "odia word": 80,
+    "other lower letter": 22,
+    "other lower odd trigram": 33,
+    "other lower word": 105,
+    "other title letter": 27,
+    "other title odd trigram": 32,
+    "other title word": 106,
+    "rare accent": 150,
+    "rare accent word": 100,
+    "rare arabic": 80,
+    "rare arabic word": 1,
+    "rare cyrillic": 107,
+    "rare cyrillic word": 75,
+    "rare han character": 225,
+    "rule": 100,
+    "symbol": 200,
+    "symbol word": 22,
+    "thai": 53,
+    "thai word": 9,
+    "token": 100,
+    "upper letter": 31,
+    "upper odd trigram": 36,
+    "upper word": 138,
+    "vietnamese": 10,
+    "vietnamese word": 100,
+    "word without vowels": 90,
+}
