@@ -38,6 +38,12 @@ class Filter:
     arrived_after: int | None = None
     max_sensitivity: int | None = None
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether an empty collection rules out every record."""
+        choices = (self.ids, self.kinds, self.paths, self.tags, self.keys, self.refs, self.places)
+        return any(choice is not None and not choice for choice in choices)
+
     def matches(self, record: Record) -> bool:
         return (
             (self.ids is None or record.id in self.ids)

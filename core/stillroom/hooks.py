@@ -103,9 +103,7 @@ class Hooks(Protocol):
         """
 
     @hookspec
-    def select(
-        self, candidates: Sequence[Scored], limit: int, same: Callable[[Scored, Scored], bool]
-    ) -> list[Scored]:
+    def select(self, candidates: Sequence[Scored], limit: int, same: Callable[[Scored, Scored], bool]) -> list[Scored]:
         """Selector: return every candidate, the chosen first and in order, the rest with `dropped` set.
 
         Choose at most `limit`. `same` tells whether one can stand for the other with nothing lost.

@@ -1,8 +1,15 @@
-"""Declaring a plugin's options."""
+"""Declaring a plugin's options, and filling them from the config."""
 
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
-from attrs import field
+from attrs import field, fields, has, resolve_types
+
+from stillroom.errors import ConfigError
+
+if TYPE_CHECKING:
+    from cattrs import Converter
 
 T = TypeVar("T")
 
@@ -10,3 +17,59 @@ T = TypeVar("T")
 def option(default: T, description: str, *, secret: bool = False, validator: Any = None) -> T:
     """Declare an attrs field that the config can set. A secret stays out of reprs and errors."""
     return field(default=default, validator=validator, repr=not secret, metadata={"description": description})
+
+
+def build(plugin: type[T], options: Mapping[str, Any], place: str) -> T:
+    """Make a plugin from its config table, refusing unknown keys and values of the wrong type."""
+    known = {each.alias: each for each in fields(plugin) if each.init} if has(plugin) else {}
+    for key in options:
+        if key not in known:
+            raise ConfigError(f"Unknown option {key!r} of {place}. Its options are: {', '.join(known) or 'none'}.")
+    try:
+        return plugin(**{key: _convert(plugin, key, value, place) for key, value in options.items()})
+    except ConfigError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise ConfigError(f"Bad options for {place}: {error.args[0] if error.args else error}") from None
+
+
+def _convert(plugin: type, key: str, value: object, place: str) -> object:
+    from cattrs import BaseValidationError, transform_error
+
+    declared = next(each for each in fields(resolve_types(plugin)) if each.alias == key)
+    try:
+        return _converter().structure(value, declared.type or Any)  # type: ignore[arg-type]
+    except BaseValidationError as error:
+        detail = "; ".join(transform_error(error, key)) if declared.repr else "wrong type"
+    except (TypeError, ValueError):
+        expected = declared.type.__name__ if isinstance(declared.type, type) else declared.type
+        detail = f"expected {expected}, got {value!r}" if declared.repr else f"expected {expected}"
+    raise ConfigError(f"Bad option {key!r} of {place}: {detail}.")
+
+
+@cache
+def _converter() -> "Converter":
+    """Return a converter that never turns "false" into true, 2.9 into 2, or a word into its letters."""
+    from cattrs import Converter
+    from cattrs.strategies import configure_union_passthrough
+
+    def exactly(value: object, wanted: type[Any]) -> object:
+        if type(value) is wanted or (wanted is float and type(value) is int):
+            return wanted(value)
+        raise TypeError(wanted.__name__)
+
+    def sequence(value: object, wanted: Any) -> object:
+        if not isinstance(value, list | tuple):
+            raise TypeError("list")
+        items = [converter.structure(each, get_args(wanted)[0]) for each in value]
+        return items if get_origin(wanted) is Sequence else get_origin(wanted)(items)
+
+    converter = Converter(forbid_extra_keys=True)
+    configure_union_passthrough(bool | int | float | str | None, converter)
+    for primitive in (bool, int, float, str):
+        converter.register_structure_hook_func(lambda wanted, primitive=primitive: wanted is primitive, exactly)  # type: ignore[misc]
+    converter.register_structure_hook_func(
+        lambda wanted: get_origin(wanted) in (list, set, frozenset, Sequence) or get_args(wanted)[1:] == (...,),
+        sequence,
+    )
+    return converter

@@ -2,23 +2,28 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
-import numpy as np
 from attrs import evolve, frozen
 
-from stillroom.candidates import Candidates, Search, stack
+from stillroom.candidates import Candidates, Search
+from stillroom.errors import StoreError
 from stillroom.filters import Filter
 from stillroom.hooks import hookimpl
-from stillroom.nearness import Near
+from stillroom.nearness import Near, Pool
 from stillroom.records import Entry, Record, Vectors
 
 FORMAT = 1
 """The version of the records' layout. A store keeps it, and refuses a higher one untouched."""
 
+READS_PER_SEARCH = 100
+"""About how many records can be read for the cost of searching for one fact's neighbours."""
+
+T = TypeVar("T")
 Column = Literal["kind", "path", "session", "source"]
 
 
@@ -30,7 +35,7 @@ class Matches:
     frequencies: Sequence[int]
     """For each term, how many records under the filter hold it. An estimate will do for common ones."""
     total: int
-    """How many searchable records pass the filter."""
+    """How many searchable records pass the filter. An estimate will do past 2,000."""
 
 
 class Store(ABC):
@@ -96,6 +101,10 @@ class Store(ABC):
         """Count the records that pass the filter, by their value in one column."""
         return Counter(getattr(record, by) for record in self.records(space, where))
 
+    def count(self, space: str, where: Filter) -> int:
+        """Return about how many searchable records pass the filter."""
+        return sum(self.tally(space, where, "kind").values())
+
     def search(self, space: str, where: Filter, search: Search) -> Candidates:
         """Gather a ranker's candidates in a fixed number of calls."""
         matches = self.matching(space, where, search.terms, search.limit) if search.terms else None
@@ -122,18 +131,41 @@ class Store(ABC):
         self, space: str, where: Filter, entries: Sequence[Entry], floors: Sequence[float], limit: int
     ) -> list[list[Near]]:
         """For each new entry, return up to `limit` stored records whose nearness reaches its floor."""
-        return [self._neighbours(space, where, entry, floor, limit) for entry, floor in zip(entries, floors, strict=True)]
-
-    def _neighbours(self, space: str, where: Filter, entry: Entry, floor: float, limit: int) -> list[Near]:
-        terms = dict.fromkeys(entry.terms)
-        found = list(self.matching(space, where, list(terms), 2 * limit).entries) if terms else []
-        if entry.vector is not None:
-            found += self.nearest(space, where, entry.vector, 2 * limit)
+        if self.count(space, where) <= READS_PER_SEARCH * len(entries):
+            return _closest(pages(self.entries(space, where), 2000), entries, floors, limit)
         near = []
-        for other in {other.record.id: other for other in found}.values():
-            theirs = set(other.terms)
-            overlap = len(theirs.intersection(terms)) / max(len(theirs) * len(terms), 1) ** 0.5
-            similarity = float(np.dot(*stack([entry.vector, other.vector])))
-            if similarity + overlap >= floor:
-                near.append(Near(other.record, similarity, overlap))
-        return sorted(near, key=lambda each: each.order)[:limit]
+        for entry, floor in zip(entries, floors, strict=True):
+            terms = list(dict.fromkeys(entry.terms))
+            found = list(self.matching(space, where, terms, 2 * limit).entries) if terms else []
+            if entry.vector is not None:
+                found += self.nearest(space, where, entry.vector, 2 * limit)
+            near += _closest([list({other.record.id: other for other in found}.values())], [entry], [floor], limit)
+        return near
+
+    def search_foreign(self, collection: str, text_field: str, vector: Vectors, limit: int) -> list[Entry]:
+        """Return the nearest in a collection that Stillroom did not create, best first, changing nothing.
+
+        Each record has the collection's own id, and its other plain fields as metadata.
+        """
+        raise StoreError(
+            f"This store cannot search {collection!r}. "
+            "The qdrant, chroma, pinecone, postgres and milvus stores can search collections of your own."
+        )
+
+
+def pages(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while page := list(islice(rest, size)):
+        yield page
+
+
+def _closest(
+    stored: Iterable[Sequence[Entry]], entries: Sequence[Entry], floors: Sequence[float], limit: int
+) -> list[list[Near]]:
+    probes = Pool.of(entries)
+    best: list[list[Near]] = [[] for _ in entries]
+    for page in stored:
+        for kept, found in zip(best, Pool.of(page).near(probes, floors, limit), strict=True):
+            kept += (Near(page[row].record, similarity, overlap) for row, similarity, overlap in found)
+            kept[:] = sorted(kept, key=lambda near: near.order)[:limit]
+    return best

@@ -1,0 +1,134 @@
+"""Checking what callers pass, and putting it in one form."""
+
+import json
+import math
+import re
+from collections.abc import Collection, Mapping
+from datetime import date, datetime, time
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from stillroom import limits
+from stillroom.errors import InputError
+from stillroom.records import Sensitivity, Vectors
+
+Moment = datetime | date | str
+Names = str | Collection[str]
+Grade = int | str
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def text(value: object, what: str, limit: int) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{what} must be text, not {type(value).__name__}.")
+    if len(value) > limit:
+        raise InputError(f"{what} has {len(value):,} characters; the limit is {limit:,}.")
+    if not value.strip():
+        raise InputError(f"{what} is empty.")
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(f"{what} is not valid Unicode at character {error.start + 1}.") from None
+    return value
+
+
+def query(value: object) -> str:
+    """Any string is a query, even a blank or broken one."""
+    if not isinstance(value, str) or len(value) > limits.QUERY:
+        raise InputError(f"A query is text of at most {limits.QUERY:,} characters.")
+    return value.encode(errors="replace").decode()
+
+
+def name(value: object, what: str) -> str:
+    """Check an id, key, tag, speaker, session or space."""
+    checked = text(value, what, limits.NAME)
+    if _CONTROL.search(checked):
+        raise InputError(f"{what} must be one line, with no control character.")
+    return checked
+
+
+def names(values: object, what: str) -> tuple[str, ...]:
+    """One name stands for a list of one."""
+    if values is None:
+        return ()
+    if isinstance(values, str):
+        values = [values]
+    if not isinstance(values, list | tuple | set | frozenset) or len(values) > limits.TAGS:
+        raise InputError(f"{what} must be a list of at most {limits.TAGS} names.")
+    checked = [name(value, f"Each of {what}") for value in values]
+    return tuple(dict.fromkeys(checked if isinstance(values, list | tuple) else sorted(checked)))
+
+
+def moment(value: object, what: str, *, end_of_day: bool = False) -> datetime:
+    """Take a datetime, a date or ISO 8601 text. Without a zone it is local time."""
+    try:
+        if isinstance(value, str):
+            value = (date if len(value.strip()) <= len("2026-03-02") else datetime).fromisoformat(value.strip())
+        if isinstance(value, date) and not isinstance(value, datetime):
+            value = datetime.combine(value, time.max if end_of_day else time.min)
+        if isinstance(value, datetime) and 1 < value.year < 9999:
+            return value if value.utcoffset() is not None else value.astimezone()
+    except (ValueError, OverflowError, OSError):
+        pass
+    raise InputError(f"{what} is not a date: {str(value)[:40]!r}. Write it like 2026-03-02 or 2026-03-02T14:30+01:00.")
+
+
+def whole(value: object, what: str, least: int, most: int = 10**9) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{what} must be a whole number from {least} to {most:,}, not {str(value)[:40]!r}.")
+    return int(value)
+
+
+def fraction(value: object, what: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or not value <= 1:
+        raise InputError(f"{what} must be a number from 0 to 1, not {str(value)[:40]!r}.")
+    return float(value)
+
+
+def sensitivity(value: object, what: str) -> int:
+    for level in Sensitivity:
+        if not isinstance(value, bool) and str(value).lower() in (level.name.lower(), str(level.value)):
+            return level.value
+    choices = ", ".join(f"{level.name.lower()} ({level.value})" for level in Sensitivity)
+    raise InputError(f"{what} must be one of {choices}, not {str(value)[:40]!r}.")
+
+
+def metadata(value: object) -> dict[str, Any]:
+    """Return a copy as it will read back."""
+    if not isinstance(value, Mapping):
+        raise InputError(f"metadata must be a mapping, not {type(value).__name__}.")
+    try:
+        dumped = json.dumps(dict(value), allow_nan=False, ensure_ascii=False)
+        copy: dict[str, Any] = json.loads(text(dumped, "metadata, as JSON,", limits.METADATA), parse_int=_integer)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"metadata must hold only JSON values: {error}") from None
+    level: list[Any] = [copy]
+    for _ in range(limits.DEPTH):
+        level = [v for c in level for v in (c.values() if isinstance(c, dict) else c) if isinstance(v, dict | list)]
+        if not level:
+            return copy
+    raise InputError(f"metadata is nested more than {limits.DEPTH} deep.")
+
+
+def _integer(digits: str) -> int:
+    if not -(2**63) <= int(digits) < 2**63:
+        raise ValueError("an integer needs more than 64 bits; pass it as text")
+    return int(digits)
+
+
+def vector(value: object) -> Vectors:
+    """Return it with length 1."""
+    try:
+        array = np.asarray(value, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("The vector must be a list of numbers.") from None
+    if array.ndim != 1 or not 0 < len(array) <= limits.DIMENSIONS:
+        raise InputError(f"The vector must be a flat list of 1 to {limits.DIMENSIONS} numbers.")
+    length = math.sqrt(np.vdot(array, array))
+    if not 0 < length < math.inf:
+        raise InputError("The vector holds NaN or infinity, or is all zeros.")
+    return (array / length).astype(np.float32)

@@ -1,0 +1,160 @@
+"""From a caller's arguments to a checked, screened and embedded draft. Nothing here touches the store."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from attrs import Factory, define, evolve
+
+from stillroom import arguments, limits, paths
+from stillroom.errors import InputError
+from stillroom.records import Record, Vectors
+from stillroom.stages import Stages
+from stillroom.text import count_tokens
+from stillroom.text.passages import Passage, passages
+
+LONG = 250
+"""A memory of more tokens than this is also searched passage by passage."""
+
+_CHECKS = {
+    "text": lambda value: arguments.text(value, "The text", limits.TEXT),
+    "id": lambda value: arguments.name(value, "id"),
+    "kind": lambda value: arguments.name(value, "kind"),
+    "path": paths.normalise,
+    "key": lambda value: arguments.name(value, "key"),
+    "tags": lambda value: arguments.names(value, "tags"),
+    "at": lambda value: arguments.moment(value, "at"),
+    "expires": lambda value: arguments.moment(value, "expires"),
+    "speaker": lambda value: arguments.name(value, "speaker"),
+    "session": lambda value: arguments.name(value, "session"),
+    "importance": lambda value: arguments.fraction(value, "importance"),
+    "sensitivity": lambda value: arguments.sensitivity(value, "sensitivity"),
+    "source": lambda value: arguments.text(value, "source", limits.SOURCE),
+    "metadata": arguments.metadata,
+    "vector": arguments.vector,
+}
+_OPTIONAL_TEXT = ("key", "speaker", "session", "source")
+_NAMES = ("id", "path", "key", "speaker", "session")
+
+
+@define(eq=False)
+class Draft:
+    fields: dict[str, Any]
+    """Arguments for `Record`. The id and the time may be missing."""
+    vector: Vectors | None = None
+    findings: tuple[str, ...] = ()
+    passages: list[tuple[Passage, Vectors | None]] = Factory(list)
+    embedded: bool = False
+    """Whether the configured embedder made the vector."""
+
+
+def prepare(stages: Stages, items: Iterable[Mapping[str, Any]], now: datetime) -> list[Draft]:
+    """Check, screen and embed the arguments of `remember` calls. One bad item fails them all."""
+    if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
+        raise InputError("Pass a list of mappings, each with the arguments of remember.")
+    given = list(islice(items, limits.BATCH + 1))
+    if len(given) > limits.BATCH:
+        raise InputError(f"One call takes at most {limits.BATCH:,} items. Send them in several.")
+    drafts = []
+    for number, item in enumerate(given, 1):
+        try:
+            drafts.append(check(item, now))
+        except InputError as error:
+            raise InputError(f"Item {number}: {error}" if len(given) > 1 else str(error)) from None
+    screen(stages, drafts)
+    embed(stages, drafts)
+    return drafts
+
+
+def check(item: Mapping[str, Any], now: datetime) -> Draft:
+    if not isinstance(item, dict | Mapping):
+        raise InputError(f"Expected a mapping with a text, not {type(item).__name__}.")
+    fields = {}
+    for name, value in item.items():
+        if name not in _CHECKS:
+            raise InputError(f"Unknown argument {str(name)[:40]!r}. The arguments are: {', '.join(_CHECKS)}.")
+        if value is not None and not (name in _OPTIONAL_TEXT and isinstance(value, str) and not value):
+            fields[name] = _CHECKS[name](value)  # type: ignore[no-untyped-call]
+    if "text" not in fields:
+        raise InputError("The text is missing.")
+    if fields.setdefault("kind", "fact") not in ("fact", "turn"):
+        raise InputError('kind must be "fact" or "turn". Use write for a document.')
+    if fields["kind"] == "turn" and "key" in fields:
+        raise InputError("A turn is never superseded, so it takes no key.")
+    if fields.get("id", "").startswith("~"):
+        raise InputError("An id cannot start with ~, which marks Stillroom's own records.")
+    if "expires" in fields and fields["expires"] <= (start := fields.get("at", now)):
+        raise InputError(f"expires ({fields['expires'].isoformat()}) must be after at ({start.isoformat()}).")
+    return Draft(fields, fields.pop("vector", None))
+
+
+def screen(stages: Stages, drafts: Sequence[Draft]) -> None:
+    """Mask and label all of each draft's text. A name cannot be masked, so one with a credential is refused."""
+    for draft, result in zip(drafts, stages.screen([draft.fields["text"] for draft in drafts]), strict=True):
+        draft.fields["text"], draft.findings = result.text, result.findings
+        draft.fields["sensitivity"] = max(int(result.sensitivity), draft.fields.get("sensitivity", 0))
+    names = {draft.fields[name] for draft in drafts for name in _NAMES if name in draft.fields}
+    refuse_credentials(stages, names.union(*(draft.fields.get("tags", ()) for draft in drafts)))
+    for draft in drafts:
+        for name in ("source", "metadata"):
+            if name in draft.fields:
+                draft.fields[name] = _masked(stages, draft, draft.fields[name])
+
+
+def refuse_credentials(stages: Stages, names: Iterable[str]) -> None:
+    listed = list(names)
+    if listed and any(result.text != name for name, result in zip(listed, stages.screen(listed), strict=True)):
+        raise InputError("An id, path, key, tag, speaker or session holds a credential. Use another name.")
+
+
+def _masked(stages: Stages, draft: Draft, value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {_masked(stages, draft, name): _masked(stages, draft, each, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_masked(stages, draft, each, key) for each in value]
+    if not isinstance(value, str):
+        return value
+    # Only its key tells that the value of "password" is one.
+    prefix = f"{key}=" if key else ""
+    [result] = stages.screen([prefix + value])
+    if result.sensitivity or result.findings:
+        draft.fields["sensitivity"] = max(int(result.sensitivity), draft.fields["sensitivity"])
+        draft.findings = tuple(dict.fromkeys(draft.findings + result.findings))
+    return result.text.removeprefix(prefix)
+
+
+def embed(stages: Stages, drafts: Sequence[Draft]) -> None:
+    """Give each draft a vector. A long one is embedded by passage, and gets their mean."""
+    bare = [draft for draft in drafts if draft.vector is None]
+    pieces = [_pieces(draft.fields["text"]) for draft in bare]
+    texts = [searched_text(piece.heading, piece.text) for each in pieces for piece in each]
+    vectors: Iterator[Any] = iter([None] * len(texts))
+    if texts and stages.embedder.model:
+        vectors = iter(stages.embedder.embed(texts, "document"))
+    for draft, each in zip(bare, pieces, strict=True):
+        own = list(islice(vectors, len(each)))
+        draft.vector = own[0] if len(own) == 1 or own[0] is None else arguments.vector(np.mean(own, axis=0))
+        draft.embedded = draft.vector is not None
+        draft.passages = list(zip(each, own, strict=True)) if len(each) > 1 else []
+
+
+def _pieces(text: str) -> list[Passage]:
+    long = len(text) > LONG // 2 and len(text.encode()) > 2 * LONG and count_tokens(text) > LONG
+    return found if long and len(found := passages(text)) > 1 else [Passage(text)]
+
+
+def searched_text(heading: str, text: str) -> str:
+    """Return what a passage is embedded and indexed as."""
+    return f"{heading}\n{text}" if heading else text
+
+
+def searched_text_of(record: Record) -> str:
+    return searched_text(record.metadata.get("heading", "") if record.kind == "passage" else "", record.text)
+
+
+def follow(part: Record, whole: Record) -> Record:
+    """Return a passage with the fields that filters see taken from its whole."""
+    shared = ("path", "at", "arrival", "expires", "tags", "speaker", "session", "importance", "sensitivity", "source")
+    return evolve(part, **{name: getattr(whole, name) for name in shared})

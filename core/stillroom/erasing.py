@@ -1,0 +1,133 @@
+"""Forgetting: erasing memories with everything derived from them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from attrs import evolve
+
+from stillroom.drafts import searched_text_of
+from stillroom.filters import Filter
+from stillroom.ledger import speaker_id
+from stillroom.links import BOTH, Link
+from stillroom.records import MEMORY_KINDS, Entry, Record, digest, micros
+from stillroom.results import Forgotten
+from stillroom.space import MODEL_ID, Shelf, Space
+from stillroom.text import terms
+from stillroom.versions import Versions
+
+
+def tombstone_id(text: str) -> str:
+    """Name the record which says that a fact like this was forgotten, and when, without holding its text."""
+    return "~forgotten:" + digest(*sorted(set(terms(text))))
+
+
+def forget(space: Space, ids: Sequence[str], conditions: dict[str, Any]) -> Forgotten:
+    """`conditions` are those of `Filter`."""
+    with space.writing() as shelf:
+        if not ids and Filter(**conditions) == Filter():
+            gone = shelf.records()
+            shelf.delete([record.id for record in sorted(gone, key=_erasing_order)])
+            shelf.store.delete(shelf.space, [MODEL_ID])
+            remaining: tuple[str, ...] = ()
+        else:
+            named = {r.refs[0] if r.kind in ("passage", "wording") else r.id for r in shelf.records(ids=ids)}
+            chosen = shelf.records(kinds=MEMORY_KINDS, ids=named if ids else None, **conditions)
+            gone, remaining = erase(shelf, chosen)
+    return report(space, gone, remaining)
+
+
+def report(space: Space, gone: Sequence[Record], remaining: tuple[str, ...]) -> Forgotten:
+    """Finish a forgetting, once it is written."""
+    space.stages.embedder.forget(searched_text_of(record) for record in gone if record.text)
+    memories = (r for r in gone if r.kind in MEMORY_KINDS and (space.ceiling is None or r.sensitivity <= space.ceiling))
+    ids = tuple(record.id for record in sorted(memories, key=lambda record: (record.arrival, record.id)))
+    space.announce("forgotten", ids)
+    return Forgotten(ids, remaining)
+
+
+def erase(shelf: Shelf, chosen: Sequence[Record]) -> tuple[list[Record], tuple[str, ...]]:
+    """Erase these memories. Return every record that went, and the ids of their kin that remain."""
+    gone = {record.id: record for record in chosen}
+    found = list(chosen)
+    while found:
+        derived = shelf.records(refs={record.id for record in found if record.kind in MEMORY_KINDS})
+        found = [record for record in derived if record.id not in gone and record.kind != "speaker"]
+        gone |= {record.id: record for record in found}
+    memories = [record for record in gone.values() if record.kind in MEMORY_KINDS]
+    versions = Versions(shelf)
+    versions.load(memories)
+    bridges, kin = _bridges(versions, memories, gone)
+    said = [record for record in gone.values() if record.kind in ("fact", "wording")]
+    sources = shelf.by_id({id for record in said for id in (record.source, *record.refs) if id} - gone.keys())
+    shelf.put([link.to_entry() for link in bridges] + _tombstones(shelf, said))
+    shelf.delete([record.id for record in sorted(gone.values(), key=_erasing_order)])
+    speakers = {record.speaker for record in memories} - {""}
+    still_heard = (Filter(kinds=MEMORY_KINDS, speaker=name) for name in speakers)
+    silent = [each.speaker or "" for each in still_heard if not next(shelf.store.records(shelf.name, each), None)]
+    shelf.delete([speaker_id(name) for name in silent])
+    left = {r.id: r for r in [*kin, *sources.values()] if r.kind in MEMORY_KINDS and shelf.shows(r)}
+    return list(gone.values()), tuple(sorted(left, key=lambda id: left[id].arrival))
+
+
+def _erasing_order(record: Record) -> int:
+    """Derived text goes first, so that a retry finds what is left; links last, so that nothing stale surfaces."""
+    if record.kind in MEMORY_KINDS:
+        return 1 if record.refs else 2
+    return 3 if record.kind in ("link", "model", "head") else 0
+
+
+def _bridges(
+    versions: Versions, memories: Sequence[Record], gone: dict[str, Record]
+) -> tuple[list[Link], list[Record]]:
+    """Return the links that keep the remaining versions in order, and those versions."""
+    links: dict[str, Link] = {}
+    kin: list[Record] = []
+    seen: set[str] = set()
+    for record in memories:
+        if record.id in seen:
+            continue
+        history = versions.history(record)
+        seen.update(each.id for each in history)
+        kin += [each for each in history if each.id not in gone]
+        for family in {versions.family(each)[0].id: versions.family(each) for each in history}.values():
+            left = [each for each in family if each.id not in gone]
+            if left and len(left) < len(family):
+                label = versions.label(record)
+                for older, newer in pairwise(left):
+                    if not (older.key and older.key == newer.key) and not _joined(versions, older, newer):
+                        link = Link((newer.id, older.id), "replaces", "another version of the same fact", label)
+                        links[link.id] = link
+        for each in history:
+            for link in _handed_on(versions, each, gone) if each.id in gone else ():
+                links.setdefault(link.id, link)
+    return list(links.values()), kin
+
+
+def _joined(versions: Versions, older: Record, newer: Record) -> bool:
+    return any(other.id == newer.id and link.standing == "replaces" for other, link in versions.links(older))
+
+
+def _handed_on(versions: Versions, record: Record, gone: dict[str, Record]) -> list[Link]:
+    """Pass a superseded version's open conflicts, and the rulings that it won, to the current version."""
+    current = versions.current(record)
+    if current.id in gone:
+        return []
+    linked = {other.id for other, _ in versions.links(current)} | {current.id}
+    return [
+        evolve(
+            link, ends=(current.id, other.id), reason="as with an earlier version", ruling=link.ruling and current.id
+        )
+        for other, link in versions.links(record)
+        if other.id not in gone and other.id not in linked and link.ruling != BOTH
+        if link.standing == "rivals" or link.ruling == record.id
+    ]
+
+
+def _tombstones(shelf: Shelf, facts: Sequence[Record]) -> list[Entry]:
+    """Only turns could bring a fact back, so a space with none needs no tombstone."""
+    if not facts or not next(shelf.store.records(shelf.name, Filter(kinds=("turn",))), None):
+        return []
+    latest = max(micros(shelf.now), *(record.arrival for record in shelf.records(kinds=("head",))), 0)
+    ids = dict.fromkeys(tombstone_id(record.text) for record in facts)
+    return [Entry(Record(id=id, kind="forgotten", arrival=latest)) for id in ids]

@@ -1,0 +1,96 @@
+"""Looking at what is stored, with each memory's standing worked out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import asdict
+
+from stillroom.links import Link
+from stillroom.records import MEMORY_KINDS, Record
+from stillroom.results import Conflict, Memory, Stats, Wording
+from stillroom.space import Shelf, Space
+from stillroom.versions import Versions
+
+
+def describe(shelf: Shelf, records: Sequence[Record], versions: Versions | None = None) -> list[Memory]:
+    versions = versions or Versions(shelf)
+    versions.load(records)
+    wordings = defaultdict(list)
+    merged = shelf.records(kinds=("wording",), refs={record.id for record in records}, max_sensitivity=shelf.ceiling)
+    for each in sorted(merged, key=lambda each: each.arrival):
+        wordings[each.refs[0]].append(Wording(each.text, each.at, each.tags, each.source, each.metadata))
+
+    def one(record: Record) -> Memory:
+        status, current = versions.status(record), versions.current(record)
+        return Memory(
+            **asdict(record, recurse=False),
+            status=status,
+            replaced_by=current.id if current.id != record.id and shelf.shows(current) else None,
+            rivals=tuple(rival.id for rival, _ in versions.rivals(record)) if status in ("current", "disputed") else (),
+            wordings=tuple(wordings.get(record.id, ())),
+        )
+
+    return [one(record) for record in records]
+
+
+def get(space: Space, id: str) -> Memory:
+    with space.reading() as shelf:
+        return describe(shelf, [shelf.find(id)])[0]
+
+
+def history(space: Space, id: str) -> list[Memory]:
+    with space.reading() as shelf:
+        record, versions = shelf.find(id), Versions(shelf)
+        versions.load([record])
+        return describe(shelf, [each for each in versions.history(record) if shelf.shows(each)], versions)
+
+
+def memories(space: Space, conditions: dict[str, Any]) -> list[Memory]:
+    with space.reading() as shelf:
+        shelf.ceiling = conditions["max_sensitivity"]
+        records = shelf.records(kinds=MEMORY_KINDS, **conditions)
+        return describe(shelf, sorted(records, key=lambda record: (record.arrival, record.id)))
+
+
+def conflicts(space: Space) -> list[Conflict]:
+    with space.reading() as shelf:
+        versions = Versions(shelf)
+        cases = open_conflicts(shelf, versions)
+        ends = {record.id: record for older, newer, _ in cases for record in (older, newer)}
+        shown = {memory.id: memory for memory in describe(shelf, list(ends.values()), versions)}
+        return [Conflict(shown[older.id], shown[newer.id], reason) for older, newer, reason in cases]
+
+
+def open_conflicts(shelf: Shelf, versions: Versions) -> list[tuple[Record, Record, str]]:
+    """Return each pair of live rivals with the reason, older first, the latest pair last."""
+    links = [Link.from_record(record) for record in shelf.records(kinds=("link",), keys=("rivals",))]
+    ends = shelf.by_id({end for link in links if not link.ruling for end in link.ends}).values()
+    versions.load(ends)
+    live = {head.id: head for head in map(versions.current, ends) if versions.is_live(head) and shelf.shows(head)}
+    cases = [
+        (rival, newer, link.reason if {rival.id, newer.id} == set(link.ends) else "earlier versions were in conflict")
+        for newer in live.values()
+        for rival, link in versions.rivals(newer)
+        if versions.order(rival) < versions.order(newer)
+    ]
+    return sorted(cases, key=lambda case: (versions.order(case[1]), versions.order(case[0])))
+
+
+def stats(space: Space) -> Stats:
+    with space.reading() as shelf:
+        records = shelf.records(kinds=MEMORY_KINDS, max_sensitivity=shelf.ceiling)
+        linked = {end for link in shelf.records(kinds=("link",)) for end in link.refs}
+        versions = Versions(shelf)
+        versions.load(record for record in records if record.key or record.id in linked)
+        return Stats(
+            space=space.name,
+            memories=len(records),
+            by_kind=dict(sorted(Counter(record.kind for record in records).items())),
+            by_status=dict(sorted(Counter[str](map(versions.status, records)).items())),
+            by_source=dict(sorted(Counter(record.source for record in records if record.source).items())),
+            conflicts=len(open_conflicts(shelf, versions)),
+            oldest=min((record.at for record in records), default=None),
+            newest=max((record.at for record in records), default=None),
+            embedder=shelf.model.name if shelf.model else None,
+        )

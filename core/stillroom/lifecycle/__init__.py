@@ -1,0 +1,1 @@
+"""Everything on sessions, decay and distillation."""

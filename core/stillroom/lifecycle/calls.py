@@ -1,0 +1,7 @@
+"""`Stillroom`'s calls on sessions, decay and distillation."""
+
+from stillroom.space import Space
+
+
+class Lifecycle:
+    _space: Space

@@ -1,0 +1,1 @@
+"""Everything on a store as a whole."""

@@ -1,0 +1,7 @@
+"""`Stillroom`'s calls on a store as a whole."""
+
+from stillroom.space import Space
+
+
+class Operations:
+    _space: Space

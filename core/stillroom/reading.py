@@ -1,0 +1,88 @@
+"""The read path: embed, rank, find the current versions, select, fill the budget."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from time import perf_counter
+
+from attrs import evolve
+
+from stillroom.absence import explain_absence
+from stillroom.currency import Currency
+from stillroom.filters import Filter
+from stillroom.neighbours import pair
+from stillroom.packing import pack
+from stillroom.records import Vectors
+from stillroom.request import Request
+from stillroom.results import Context, Trace
+from stillroom.space import Shelf, Space
+from stillroom.stages import Stages
+from stillroom.values import Model, Scored
+from stillroom.view import View
+
+_CROWD = 16
+"""With this many superseded candidates, others may have been crowded out."""
+_STAGES = ("rank", "versions", "select", "pack")
+
+
+def recall(space: Space, request: Request) -> Context:
+    stages, query = space.stages, request.query
+    steps: list[str] = []
+    with space.reading() as shelf:
+        if request.where.max_sensitivity != shelf.ceiling:
+            shelf = evolve(shelf, ceiling=request.where.max_sensitivity)
+        embed = _embedder(stages, shelf, request)
+
+        def rank(where: Filter) -> list[Scored]:
+            view = View(shelf.store, shelf.name, where, shelf.model, embed, steps.append)
+            return stages.rank(query, view) if query.text.strip() or request.vector is not None else []
+
+        times = [perf_counter()]
+        ranked = rank(request.where)
+        times.append(perf_counter())
+        currency = Currency(shelf, stages, request)
+        live = currency.resolve(ranked)
+        if len(live) < query.limit and len(stale := currency.superseded()) >= _CROWD:
+            steps.append("searched again without the superseded versions")
+            live = currency.resolve(rank(evolve(request.where, without=stale)))
+        times.append(perf_counter())
+        selected = stages.select(live, query.limit, same(stages, shelf.model))
+        picks, dropped = currency.arrange(selected)
+        times.append(perf_counter())
+        text, hits, decisions = pack(space, picks, dropped, request.budget, query.text)
+        times.append(perf_counter())
+        if request.explain and all(decision.id != request.explain for decision in decisions):
+            decisions.append(explain_absence(shelf, request, decisions, rank))
+    timings = {name: (end - start) * 1e3 for name, (start, end) in zip(_STAGES, pairwise(times), strict=True)}
+    space.announce("recalled", [hit.id for hit in hits], **timings)
+    trace = Trace(query.text, request.budget, tuple(decisions), tuple(steps), timings)
+    return Context(text, space.count(text) if text else 0, tuple(hits), trace)
+
+
+def _embedder(stages: Stages, shelf: Shelf, request: Request) -> Callable[[str], Vectors | None]:
+    stages.embedder.check(shelf.model, None if request.vector is None else len(request.vector))
+
+    def embed(text: str) -> Vectors | None:
+        if shelf.model is None or request.vector is not None or not (stages.embedder.model and text.strip()):
+            return shelf.model and request.vector
+        vector: Vectors = stages.embedder.embed([text], "query")[0]
+        stages.embedder.check(shelf.model, len(vector))
+        return vector
+
+    return embed
+
+
+def same(stages: Stages, model: Model | None) -> Callable[[Scored, Scored], bool]:
+    """Return the test of whether one candidate can stand for another in a reply."""
+
+    def test(first: Scored, second: Scored) -> bool:
+        a, b = first.record, second.record
+        if (a.kind, a.path, a.speaker, a.key) != (b.kind, b.path, b.speaker, b.key):
+            return False
+        if a.kind == "turn" and a.at.date() != b.at.date():
+            return False
+        if a.kind == "passage" and a.metadata.get("heading") != b.metadata.get("heading"):
+            return False
+        cosine = None if first.vector is None or second.vector is None else float(first.vector @ second.vector)
+        return bool(stages.deduplicate([pair(a, b, cosine, model)])[0])
+
+    return test

@@ -1,0 +1,66 @@
+"""A recall's arguments, checked, and the filter that they amount to."""
+
+from datetime import datetime
+from typing import Any
+
+from attrs import frozen
+
+from stillroom import arguments, limits, paths
+from stillroom.errors import InputError
+from stillroom.filters import Filter
+from stillroom.records import Vectors, micros
+from stillroom.space import Space
+from stillroom.values import Query
+
+_LEAST_TOKENS_A_HIT = 12
+_HITS_WITHOUT_BOUNDS = 200
+
+
+@frozen(eq=False)
+class Request:
+    query: Query
+    budget: int | None
+    where: Filter
+    as_of: datetime | None
+    vector: Vectors | None
+    explain: str | None
+
+
+def narrowing(space: Space, under: object, tags: object, max_sensitivity: object) -> dict[str, Any]:
+    """Return the conditions of `Filter` that these arguments and the space's ceiling set."""
+    asked = None if max_sensitivity is None else arguments.sensitivity(max_sensitivity, "max_sensitivity")
+    return {
+        "under": paths.normalise(under),
+        "tags": arguments.names(tags, "tags") or None,
+        "max_sensitivity": min((each for each in (asked, space.ceiling) if each is not None), default=None),
+    }
+
+
+def parse(space: Space, text: object, given: dict[str, Any]) -> Request:
+    """`given` holds the keyword arguments of `Stillroom.recall`."""
+    budget, limit = (None if given[n] is None else arguments.whole(given[n], n, 0) for n in ("budget", "limit"))
+    since, until, as_of = (
+        None if given[name] is None else arguments.moment(given[name], name, end_of_day=name != "since")
+        for name in ("since", "until", "as_of")
+    )
+    if since and until and since > until:
+        raise InputError(f"since ({since.isoformat()}) is after until ({until.isoformat()}).")
+    if limit is None:
+        limit = _HITS_WITHOUT_BOUNDS if budget is None else max(budget // _LEAST_TOKENS_A_HIT, 5)
+    now = as_of or space.now()
+    where = Filter(
+        **narrowing(space, given["under"], given["tags"], given["max_sensitivity"]),
+        since=micros(since) if since else None,
+        until=min((micros(each) for each in (until, as_of) if each), default=None),
+        live_at=None if given["include_expired"] else micros(now),
+    )
+    [screened] = space.stages.screen([arguments.query(text)])
+    boosts = arguments.names(given["boost_tags"], "boost_tags")
+    return Request(
+        Query(text=screened.text, now=now, limit=min(limit, limits.HITS), boost_tags=boosts),
+        budget,
+        where,
+        as_of,
+        None if given["vector"] is None else arguments.vector(given["vector"]),
+        None if given["explain"] is None else arguments.name(given["explain"], "explain"),
+    )

@@ -1,0 +1,119 @@
+"""What a person or an agent decides about memories, and the undoing of it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from attrs import evolve
+
+from stillroom.changes import Changes
+from stillroom.errors import InputError
+from stillroom.links import BOTH, Link
+from stillroom.records import MICROSECOND, Record
+from stillroom.space import Shelf, Space
+from stillroom.versions import Versions
+
+
+class _Court:
+    def __init__(self, shelf: Shelf, ids: tuple[str, ...]) -> None:
+        self.shelf, self.changes, self.versions = shelf, Changes(shelf), Versions(shelf)
+        self.records = [shelf.find(id) for id in ids]
+        if len(ids) == 2:
+            if self.records[0].id == self.records[1].id:
+                raise InputError("Both ids name the same memory.")
+            if other := next((record for record in self.records if record.kind != "fact"), None):
+                raise InputError(f"{other.id} is a {other.kind}. Only facts replace or rival each other.")
+        self.versions.load(self.records)
+
+    def link(self, first: Record, second: Record) -> Link:
+        links = (link for other, link in self.versions.links(first) if other.id == second.id)
+        return next(links, Link((first.id, second.id)))
+
+    def rule(self, first: Record, second: Record, ruling: str) -> None:
+        link = self.link(first, second)
+        family = link.family or ("" if ruling in ("", BOTH) else self.versions.label(first))
+        link = evolve(link, ruling=ruling, family=family)
+        self.changes.add(link.to_entry())
+        self.versions.add(self.versions.records[first.id], [link])
+
+    def revise(self, record: Record) -> None:
+        self.changes.revise(record)
+        self.versions.add(record)
+
+    def reinstate(self, record: Record) -> None:
+        """Make a superseded memory current again."""
+        versions = self.versions
+        for other, link in versions.links(record):
+            if link.ruling == other.id:
+                self.rule(record, other, "")
+        if record.key:
+            # One key has one current version, so this one is said again, now.
+            if (latest := versions.current(record)).id != record.id:
+                self.revise(evolve(record, confirmed=max(self.shelf.now, latest.said + MICROSECOND)))
+            return
+        # Part the family in two: this fact with its past, and what came after it.
+        for member in [each for each in versions.family(record) if versions.order(each) <= versions.order(record)]:
+            for other, link in versions.links(member):
+                if link.standing == "replaces" and versions.order(other) > versions.order(record):
+                    self.rule(member, other, BOTH)
+                    self._hand_over(member, other, record)
+
+    def _hand_over(self, member: Record, later: Record, restored: Record) -> None:
+        """Keep an earlier version superseded when its only link to a later one is cut."""
+        if member.id != restored.id and self.versions.current(member).id == member.id:
+            link = Link((restored.id, member.id), "replaces", "another version", self.versions.label(later))
+            self.changes.add(link.to_entry())
+            self.versions.add(member, [link])
+
+
+@contextmanager
+def _court(space: Space, event: str, *ids: str) -> Iterator[_Court]:
+    with space.writing() as shelf:
+        court = _Court(shelf, ids)
+        yield court
+        court.changes.write()
+    space.announce(event, [record.id for record in court.records])
+
+
+def supersede(space: Space, old_id: str, new_id: str) -> None:
+    with _court(space, "superseded", old_id, new_id) as court:
+        old, new = court.records
+        if court.versions.current(new).id != new.id:
+            court.reinstate(new)
+        if court.versions.current(old).id == old.id:
+            court.rule(old, new, new.id)
+        elif court.versions.current(old).id != new.id:
+            raise InputError(f"{old.id} is already superseded. Name its current version instead.")
+
+
+def keep_both(space: Space, first_id: str, second_id: str) -> None:
+    with _court(space, "kept_both", first_id, second_id) as court:
+        first, second = court.records
+        if first.key and (first.path, first.key) == (second.path, second.key):
+            raise InputError(f"Both have the key {first.key!r}, so only one can be current. Store one under another.")
+        for record, other in ((first, second), (second, first)):
+            if not record.key and court.versions.current(record).id == court.versions.current(other).id != record.id:
+                court.reinstate(record)
+        court.rule(first, second, BOTH)
+
+
+def reopen(space: Space, first_id: str, second_id: str) -> None:
+    with _court(space, "reopened", first_id, second_id) as court:
+        if not court.link(*court.records).ruling:
+            raise InputError(f"Nothing was settled between {first_id} and {second_id}.")
+        court.rule(court.records[0], court.records[1], "")
+
+
+def expire(space: Space, id: str) -> None:
+    with _court(space, "expired", id) as court:
+        [record] = court.records
+        if record.expires is None or record.expires > court.shelf.now:
+            court.revise(evolve(record, expires=court.shelf.now))
+
+
+def restore(space: Space, id: str) -> None:
+    with _court(space, "restored", id) as court:
+        [record] = court.records
+        if record.expires and record.expires <= court.shelf.now:
+            court.revise(record := evolve(record, expires=None))
+        if court.versions.current(record).id != record.id:
+            court.reinstate(record)

@@ -1,0 +1,185 @@
+"""Working out, on read, which version of a fact is current.
+
+Facts with one key in one directory, or joined by "replaces" links, form a family, and the one said
+last is current: by time, then arrival, then id. A ruling then points one family's current fact at
+another's. Nothing is stored about who won, so a crash, a second writer, a back-dated fact or an undo
+cannot leave two current versions.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from stillroom.links import BOTH, Link
+from stillroom.records import MEMORY_KINDS, Record, digest, micros
+from stillroom.results import Status
+from stillroom.space import Shelf
+
+Order = tuple[datetime, int, str]
+
+
+class Versions:
+    """The part of a space's version graph that one operation needs. `load` records before asking of them."""
+
+    def __init__(self, shelf: Shelf, as_of: datetime | None = None) -> None:
+        self._shelf = shelf
+        self._as_of = as_of
+        self._moment = micros(as_of or shelf.now)
+        self.records: dict[str, Record] = {}
+        self._links: defaultdict[str, dict[str, Link]] = defaultdict(dict)
+        self._keyed: dict[tuple[str, str], dict[str, None]] = {}
+        self._fetched: set[str] = set()
+        self._with_rivals: set[str] = set()
+        self._families: dict[str, list[Record]] = {}
+
+    def load(self, records: Iterable[Record]) -> None:
+        """Fetch these records' families and rivals, and the rivals' families, in a few calls."""
+        asked = [self.records.setdefault(record.id, record) for record in records if record.kind != "turn"]
+        if fresh := [record for record in asked if record.id not in self._with_rivals]:
+            self._fetch_families(fresh)
+            kin = self._connected([record.id for record in fresh], rulings=True) - self._with_rivals
+            self._with_rivals |= kin
+            if others := {other for id in kin for other in self._links[id]} - self._fetched:
+                self._fetch_families(self._fetch_records(others))
+
+    def load_keys(self, records: Iterable[Record]) -> list[Record]:
+        """Fetch and return the stored versions that share a key with these records, if not yet known."""
+        wanted = {(record.path, record.key) for record in records if record.key} - self._keyed.keys()
+        if not wanted:
+            return []
+        self._keyed |= {group: {} for group in wanted}
+        stored = self._shelf.records(kinds=MEMORY_KINDS, paths={p for p, _ in wanted}, keys={k for _, k in wanted})
+        found = [self.records.setdefault(r.id, r) for r in stored if (r.path, r.key) in wanted]
+        for record in found:
+            self._keyed[record.path, record.key][record.id] = None
+        return found
+
+    def add(self, record: Record, links: Iterable[Link] = ()) -> None:
+        """Take in a new or revised record, and links, that are about to be written."""
+        if record.id not in self.records:
+            self._fetched.add(record.id)
+            self._with_rivals.add(record.id)
+        self.records[record.id] = record
+        if record.key:
+            self._keyed[record.path, record.key][record.id] = None
+        for link in links:
+            first, second = link.ends
+            self._links[first][second] = self._links[second][first] = link
+        self._families.clear()
+
+    def links(self, record: Record) -> list[tuple[Record, Link]]:
+        """Return the record's links whose other end exists, with that end."""
+        return [(self.records[id], link) for id, link in self._links[record.id].items() if id in self.records]
+
+    def keyed(self, record: Record) -> list[Record]:
+        return [self.records[id] for id in self._keyed.get((record.path, record.key), ())]
+
+    def label(self, record: Record) -> str:
+        """Return the label for a new link in this record's family."""
+        labels = (link.family for link in self._links[record.id].values() if link.family)
+        return min(labels, default="~family:" + digest(record.id))
+
+    def order(self, record: Record) -> Order:
+        confirmed = record.confirmed and (self._as_of is None or record.confirmed <= self._as_of)
+        return record.said if confirmed else record.at, record.arrival, record.id
+
+    def in_effect(self, record: Record) -> bool:
+        """Only a date that lay ahead when it was written waits, so a clock that steps back hides nothing."""
+        at = micros(record.at)
+        return at <= self._moment or (self._as_of is None and at <= record.arrival)
+
+    def family(self, record: Record) -> list[Record]:
+        """Return the versions of this fact, oldest first, leaving rulings aside."""
+        if record.id not in self._families:
+            members = [self.records.get(id, record) for id in self._connected([record.id], rulings=False)]
+            members.sort(key=self.order)
+            self._families |= dict.fromkeys((member.id for member in members), members)
+        return self._families[record.id]
+
+    def history(self, record: Record) -> list[Record]:
+        """Return every version, those that a ruling replaced included, oldest first."""
+        return sorted((self.records.get(id, record) for id in self._connected([record.id], True)), key=self.order)
+
+    def current(self, record: Record) -> Record:
+        """Return the version that stands for this record now: itself, unless it is superseded."""
+        if not (record.key or self._links.get(record.id)) or not self.in_effect(record):
+            return record
+        seen: dict[str, Record] = {}
+        while (record := next(filter(self.in_effect, reversed(self.family(record))))).id not in seen:
+            seen[record.id] = record
+            winners = [other for other, link in self.links(record) if link.ruling == other.id and self.in_effect(other)]
+            if not winners:
+                return record
+            record = max(winners, key=self.order)
+        # Rulings made at the same time in two processes can form a ring. Time breaks it.
+        ring = list(seen.values())[list(seen).index(record.id) :]
+        return max(ring, key=self.order)
+
+    def is_live(self, record: Record) -> bool:
+        return record.expiry > self._moment and self.in_effect(record)
+
+    def rivals(self, record: Record) -> list[tuple[Record, Link]]:
+        """Return the live facts in open conflict with this current one, newest first.
+
+        A conflict with an earlier version passes to the current one, until a ruling settles it.
+        """
+        if not (record.key or self._links.get(record.id)):
+            return []
+        found = {}
+        for member in self.history(record):
+            for other, link in self.links(member):
+                if link.standing == "rivals" and self.in_effect(other) and self.current(member).id == record.id:
+                    rival = self.current(other)
+                    direct = self._links[record.id].get(rival.id, link)
+                    if rival.id != record.id and not direct.ruling and self.is_live(rival) and self._shelf.shows(rival):
+                        found[rival.id] = rival, direct
+        return sorted(found.values(), key=lambda each: self.order(each[0]), reverse=True)
+
+    def status(self, record: Record) -> Status:
+        if not self.in_effect(record):
+            return "upcoming"
+        if self.current(record).id != record.id:
+            return "superseded"
+        if not self.is_live(record):
+            return "expired"
+        rivals = self.rivals(record)
+        return "disputed" if rivals and self.order(rivals[0][0]) > self.order(record) else "current"
+
+    def _joined(self, id: str, rulings: bool) -> Iterator[str]:
+        for other, link in self._links[id].items():
+            if link.standing == "replaces" or (rulings and link.ruling not in ("", BOTH)):
+                yield other
+
+    def _connected(self, ids: list[str], rulings: bool) -> set[str]:
+        found, groups = set(ids), set()
+        while ids:
+            id = ids.pop()
+            others = {other for other in self._joined(id, rulings) if other in self.records}
+            record = self.records.get(id)
+            if record and record.key and (group := (record.path, record.key)) not in groups:
+                groups.add(group)
+                others.update(self._keyed.get(group, ()))
+            ids += others - found
+            found |= others
+        return found
+
+    def _fetch_records(self, ids: set[str]) -> list[Record]:
+        self.records |= self._shelf.by_id(ids - self.records.keys())
+        return [self.records[id] for id in ids if id in self.records]
+
+    def _fetch_families(self, records: list[Record]) -> None:
+        labels: set[str] = set()
+        while records or labels:
+            records += self.load_keys(records)
+            records += [kin for one in {(r.path, r.key): r for r in records}.values() for kin in self.keyed(one)]
+            refs = {record.id for record in records}.union(labels) - self._fetched
+            self._fetched |= refs
+            links = [Link.from_record(record) for record in self._shelf.records(kinds=("link",), refs=refs)]
+            for link in links:
+                first, second = link.ends
+                self._links[first].setdefault(second, link)
+                self._links[second].setdefault(first, link)
+            ends = {end for link in links if link.family for end in link.ends} - self._fetched
+            labels = {link.family for link in links if link.family} - self._fetched
+            records = self._fetch_records(ends)
+            self._families.clear()

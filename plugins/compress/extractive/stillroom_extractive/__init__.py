@@ -1,0 +1,1 @@
+"""Shortens a text to the whole sentences that matter most."""

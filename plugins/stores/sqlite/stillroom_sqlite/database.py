@@ -1,0 +1,196 @@
+"""The database file: a pool of connections, and each thread's transaction."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from attrs import Factory, define
+
+from stillroom.errors import StoreError
+from stillroom.folders import make_private
+from stillroom.store import FORMAT
+from stillroom_sqlite import schema
+
+FILE_NAME = "stillroom.db"
+_CREATING = threading.Lock()
+_REMEDIES = {
+    sqlite3.SQLITE_BUSY: "Another process has held it for too long. Try again, or raise the store's timeout.",
+    sqlite3.SQLITE_FULL: "Nothing was written. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "Check that the disk is sound and has room.",
+    sqlite3.SQLITE_READONLY: "Make the folder and its files writable.",
+    sqlite3.SQLITE_CANTOPEN: "Check that you may read and write the folder.",
+    sqlite3.SQLITE_CORRUPT: "The file is damaged. Restore it from a backup.",
+    sqlite3.SQLITE_NOTADB: "The file is damaged, or is not a Stillroom store. Restore it from a backup.",
+}
+
+
+@define(eq=False)
+class Transaction:
+    connection: sqlite3.Connection
+    writes: bool
+    erased: bool = False
+    """Whether the write-ahead log must be emptied afterwards."""
+    spaces: dict[str, int] = Factory(dict)
+    written: set[str] = Factory(set)
+
+
+class Database:
+    def __init__(self, folder: Path, timeout: float) -> None:
+        self.file = make_private(folder) / FILE_NAME
+        self._timeout = timeout
+        self._idle: list[sqlite3.Connection] = []
+        self._local = threading.local()
+        self._process = os.getpid()
+        self._writer = threading.Lock()
+        self._closed = False
+        with self.errors():
+            self._prepare()
+
+    @property
+    def current(self) -> Transaction | None:
+        return getattr(self._local, "transaction", None)
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+        except OSError as error:
+            raise StoreError(f"Cannot use {self.file}: {error.strerror}.") from error
+
+    @contextmanager
+    def transaction(self, writes: bool) -> Iterator[Transaction]:
+        """Join this thread's transaction, or begin one."""
+        outer = self.current
+        if outer and (outer.writes or not writes):
+            yield outer
+            return
+        # Threads queue here, since SQLite's own waiting is by sleeps that can starve one of them.
+        if writes and not self._writer.acquire(timeout=self._timeout):
+            raise StoreError(f"Cannot use {self.file}: it is locked. {_REMEDIES[sqlite3.SQLITE_BUSY]}")
+        connection = None
+        try:
+            connection = self._connection()
+            self._begin(connection) if writes else connection.execute("BEGIN")
+            self._local.transaction = transaction = Transaction(connection, writes)
+            yield transaction
+            connection.execute("COMMIT")
+            if transaction.erased:
+                self.empty_log(connection)
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+        finally:
+            self._local.transaction = outer
+            if connection:
+                self._release(connection)
+            if writes:
+                self._writer.release()
+
+    def empty_log(self, connection: sqlite3.Connection) -> None:
+        """Wait for readers, then leave no earlier version of any page on disk."""
+        deadline = time.monotonic() + self._timeout
+        # It does not wait when another process is checkpointing.
+        while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    f"The records are deleted, but a reader keeps their text in {self.file}-wal. "
+                    "Run `stillroom maintain` once it has finished."
+                )
+            time.sleep(0.005)
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """Lend a connection outside any transaction."""
+        with self.errors():
+            connection = self._connection()
+            try:
+                yield connection
+            finally:
+                self._release(connection)
+
+    def close(self) -> None:
+        self._closed = True
+        while self._idle:
+            self._idle.pop().close()
+
+    def _explained(self, error: sqlite3.Error) -> StoreError:
+        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "")
+        return StoreError(f"Cannot use {self.file}: {error}. {remedy}".strip())
+
+    def _begin(self, connection: sqlite3.Connection) -> None:
+        """Take the write lock, asking often: SQLite backs off to 100 ms, and busy writers then win every time."""
+        deadline = time.monotonic() + self._timeout
+        connection.execute("PRAGMA busy_timeout = 3")
+        try:
+            while True:
+                try:
+                    connection.execute("BEGIN IMMEDIATE")
+                    return
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+        finally:
+            connection.execute(f"PRAGMA busy_timeout = {int(self._timeout * 1000)}")
+
+    def _connection(self) -> sqlite3.Connection:
+        if self._process != os.getpid():
+            # SQLite's locks do not survive a fork. Closing the inherited connections lets it take them afresh.
+            self._process = os.getpid()
+            while self._idle:
+                self._idle.pop().close()
+        with suppress(IndexError):
+            return self._idle.pop()
+        connection = sqlite3.connect(self.file, self._timeout, isolation_level=None, check_same_thread=False)
+        for setting in ("synchronous = FULL", "secure_delete = ON", "temp_store = MEMORY", "cache_size = -16000"):
+            connection.execute(f"PRAGMA {setting}")
+        connection.execute("PRAGMA journal_size_limit = 16777216")
+        return connection
+
+    def _release(self, connection: sqlite3.Connection) -> None:
+        if connection.in_transaction:
+            connection.rollback()
+        if self._closed:
+            connection.close()
+        else:
+            self._idle.append(connection)
+
+    def _prepare(self) -> None:
+        # Closing any descriptor of an open database would drop this process's locks on it, hence O_EXCL.
+        with suppress(FileExistsError), _CREATING:
+            self.file.touch(0o600, exist_ok=False)
+        with _CREATING, self.connection() as connection:
+            if self._is_ready(connection):
+                return
+            connection.execute("PRAGMA page_size = 8192")
+            deadline = time.monotonic() + self._timeout
+            while True:
+                try:
+                    connection.execute("PRAGMA journal_mode = WAL")
+                    break
+                except sqlite3.OperationalError as error:
+                    # Two processes that start a new store together can be refused without any wait.
+                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.005)
+            self._begin(connection)
+            if not self._is_ready(connection):
+                for statement in schema.TABLES.split(";\n"):
+                    connection.execute(statement)
+                connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+                connection.execute(f"PRAGMA user_version = {FORMAT}")
+            connection.execute("COMMIT")
+
+    def _is_ready(self, connection: sqlite3.Connection) -> bool:
+        application, version, tables = connection.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if tables and application != schema.APPLICATION_ID:
+            raise StoreError(f"{self.file} is another program's database. Choose another folder.")
+        if version > FORMAT:
+            raise StoreError(f"{self.file} has format {version}; this version reads up to {FORMAT}. Upgrade Stillroom.")
+        return bool(tables)

@@ -1,0 +1,216 @@
+"""Searches over a snapshot of the index. They give slots and arrays; the store turns those into records."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from stillroom.candidates import Integers, Search, rarity
+from stillroom.filters import Filter
+from stillroom.nearness import Codes, Pool, best, quantise, spread, term_keys
+from stillroom.records import NEVER, Entry, Vectors, label
+from stillroom_sqlite.blocks import COUNT_MASK, KEY_SHIFT, directory_term, slots_of, tag_term
+from stillroom_sqlite.index import EXACT, Snapshot, pack
+
+Mask = NDArray[np.bool_]
+
+_SHORTLIST = 512
+_EXACT_NEIGHBOURS = 8192
+_SAMPLE_STEP = 16
+_STEP = 1 << 15
+
+
+@frozen(eq=False)
+class Found:
+    slots: Integers
+    similarity: Vectors
+    counts: Vectors
+    frequencies: Integers
+    total: int
+
+
+def passing(index: Snapshot, where: Filter) -> Mask:
+    """Mark the live slots that pass the filter, leaving aside the conditions that only SQL can check."""
+    mask = index.alive
+    for name, wanted in (("kind", where.kinds), ("path", where.paths)):
+        if wanted is not None:
+            mask = mask & _among(index.column(name), [label(each) for each in wanted])
+    if where.speaker is not None:
+        mask = mask & (index.column("speaker") == label(where.speaker))
+    if where.under != "/":
+        mask = mask & _holding(index, [directory_term(where.under)])
+    if where.tags is not None:
+        mask = mask & _holding(index, [tag_term(tag) for tag in where.tags])
+    if where.since is not None:
+        mask = mask & (index.column("at") >= where.since)
+    if where.until is not None:
+        mask = mask & (index.column("at") <= where.until)
+    if where.arrived_after is not None:
+        mask = mask & (index.column("arrival") > where.arrived_after)
+    if where.max_sensitivity is not None:
+        mask = mask & (index.column("sensitivity") <= where.max_sensitivity)
+    if where.live_at is not None:
+        if "first expiry" not in index.cache:
+            index.cache["first expiry"] = index.column("expiry").min(initial=NEVER)
+        if index.cache["first expiry"] <= where.live_at:
+            mask = mask & (index.column("expiry") > where.live_at)
+    return mask
+
+
+def search(index: Snapshot, mask: Mask, asked: Search) -> Found:
+    total = int(np.count_nonzero(mask))
+    postings = index.postings(term_keys(asked.terms))
+    holders = np.concatenate([*postings, index.recent[:0]])
+    slots, terms = slots_of(holders), np.repeat(np.arange(len(postings)), [len(each) for each in postings])
+    if total < len(mask):
+        kept = mask[slots].nonzero()[0]
+        holders, slots, terms = holders[kept], slots[kept], terms[kept]
+    starts = terms.searchsorted(np.arange(len(postings) + 1))
+    frequencies = starts[1:] - starts[:-1]
+    weights = rarity(frequencies, total)[terms]
+    found = [_best_holders(index, slots, weights, asked.limit, len(postings))]
+    vector = quantise(asked.vector[None]) if asked.vector is not None and index.codes.size else None
+    if vector:
+        found.append(_nearest(index, mask, total, vector[0][0], asked.limit))
+    if asked.during:
+        at = index.column("at")
+        span = mask & (at >= asked.during[0]) & (at <= asked.during[1])
+        if vector:
+            found.append(_nearest(index, span, int(np.count_nonzero(span)), vector[0][0], asked.limit))
+        else:
+            found.append(_best_holders(index, slots[span[slots]], weights[span[slots]], asked.limit, len(postings)))
+    chosen = _distinct(np.concatenate(found))
+    if asked.around and (places := index.columns["place"][chosen]).any():
+        adjacent = _at_places(index, places[places != 0], asked.around)
+        chosen = _distinct(np.concatenate([chosen, adjacent[mask[adjacent]]]))
+    chosen = chosen[index.columns["arrival"][chosen].argsort(kind="stable")]
+    counts = np.zeros((len(chosen), len(postings)), np.float32)
+    if len(slots):
+        # Postings are in order of term, then slot, so each cell is one binary search.
+        cells, wanted = terms << KEY_SHIFT | slots, np.arange(len(postings)) << KEY_SHIFT | chosen[:, None]
+        at = np.minimum(cells.searchsorted(wanted), len(cells) - 1)
+        counts[:] = (holders[at] & COUNT_MASK) * (cells[at] == wanted)
+    similarity = _scores(index, chosen, vector[0][0]) * vector[1][0] if vector else np.zeros(len(chosen), np.float32)
+    return Found(chosen, similarity, counts, frequencies, total)
+
+
+def neighbours(
+    index: Snapshot, mask: Mask, entries: Sequence[Entry], floors: Sequence[float], limit: int
+) -> Iterator[list[tuple[int, float, float]]]:
+    """Yield each entry's nearest slots, with their similarity and overlap."""
+    slots = mask.nonzero()[0]
+    if len(slots) <= _EXACT_NEIGHBOURS:
+        probes = Pool.of(entries)
+        for near in _pool(index, slots, mask, probes.keys).near(probes, floors, limit):
+            yield [(slots.item(row), similarity, overlap) for row, similarity, overlap in near]
+        return
+    for entry, floor in zip(entries, floors, strict=True):
+        found = search(index, mask, Search(vector=entry.vector, terms=tuple(set(entry.terms)), limit=8 * limit))
+        probe = Pool.of([entry])
+        terms, rows = found.counts.T.nonzero()
+        keys = np.array(term_keys(set(entry.terms)), np.int64)[terms]
+        order = keys.argsort()
+        [near] = _rows(index, found.slots, keys[order], rows[order]).near(probe, [floor], limit)
+        yield [(found.slots.item(row), similarity, overlap) for row, similarity, overlap in near]
+
+
+def _pool(index: Snapshot, slots: Integers, mask: Mask, keys: Integers) -> Pool:
+    """Lay out these slots with only the postings of these keys."""
+    low = _distinct(keys).astype(np.uint64) << KEY_SHIFT
+    high = low | (1 << KEY_SHIFT) - 1
+    runs = [run[spread(run.searchsorted(low), run.searchsorted(high))] for run in (index.settled, index.recent)]
+    postings = np.sort(np.concatenate([run[mask[slots_of(run)]] for run in runs]), kind="stable")
+    return _rows(index, slots, (postings >> KEY_SHIFT).view(np.int64), slots.searchsorted(slots_of(postings)))
+
+
+def _rows(index: Snapshot, slots: Integers, keys: Integers, holders: Integers) -> Pool:
+    factors, sizes, arrival = (index.columns[name][slots] for name in ("factor", "size", "arrival"))
+    return Pool(index.codes.take(slots, axis=0), factors, sizes, arrival, keys, holders)
+
+
+def _distinct(values: Integers) -> Integers:
+    """Like `np.unique`, which is several times slower on short arrays."""
+    values = np.sort(values)
+    keep = np.ones(len(values), bool)
+    keep[1:] = values[1:] != values[:-1]
+    return values[keep]
+
+
+def _among(column: Integers, wanted: Sequence[int]) -> Mask:
+    return column == wanted[0] if len(wanted) == 1 else np.isin(column, wanted)
+
+
+def _holding(index: Snapshot, terms: Collection[str]) -> Mask:
+    mask = np.zeros(index.state.slots, bool)
+    for postings in index.postings(term_keys(terms)):
+        mask[slots_of(postings)] = True
+    return mask
+
+
+def _best_holders(index: Snapshot, slots: Integers, weights: Vectors, limit: int, terms: int) -> Integers:
+    """Return the slots whose terms weigh most, favouring short records as BM25 does."""
+    if len(slots) <= limit:
+        return slots
+    sums = np.zeros(index.state.slots, np.float32)
+    np.add.at(sums, slots, weights)
+    scores = sums[slots]
+    scores /= index.columns["length"][slots].astype(np.float32) ** 0.25
+    # A slot is listed once per term that it holds, so this many entries cover the best `limit`.
+    if len(slots) > limit * terms:
+        slots = slots[scores >= np.partition(scores, -limit * terms)[-limit * terms]]
+    slots = _distinct(slots)
+    return slots[best(sums[slots] / index.columns["length"][slots].astype(np.float32) ** 0.25, limit)]
+
+
+def _scores(index: Snapshot, slots: Integers, code: Codes) -> Vectors:
+    products: Vectors = index.codes.take(slots, axis=0).astype(np.float32) @ code.astype(np.float32)
+    products *= index.columns["factor"][slots]
+    return products
+
+
+def _nearest(index: Snapshot, mask: Mask, total: int, code: Codes, limit: int) -> Integers:
+    wanted = max(_SHORTLIST, 4 * limit)
+    if index.centre is None or total <= max(wanted, EXACT):
+        slots = mask.nonzero()[0]
+    else:
+        slots = _shortlist(index, mask, total, code.astype(np.int16) - index.centre, wanted)
+    slots = slots[index.columns["factor"][slots] < 1]
+    return slots[best(_scores(index, slots, code), limit)]
+
+
+def _shortlist(index: Snapshot, mask: Mask, total: int, offset: NDArray[np.int16], wanted: int) -> Integers:
+    """Return about `wanted` slots whose signs differ least from the query's, where the query's are firm."""
+    size = np.abs(offset)
+    signs, firm = pack(np.stack([offset > 0, size >= np.partition(size, len(size) * 3 // 8)[len(size) * 3 // 8]]))
+    slots = mask.nonzero()[0] if total < len(mask) // 4 else None
+    bits = index.bits[:, : len(mask)] if slots is None else index.bits.take(slots, axis=1)
+    distance = np.zeros(bits.shape[1], np.uint8 if len(size) <= 384 else np.uint16)
+    scratch = np.empty(min(_STEP, len(distance)), np.uint64)
+    for start in range(0, len(distance), _STEP):
+        part = distance[start : start + _STEP]
+        words = scratch[: len(part)]
+        for row, sign, care in zip(bits, signs, firm, strict=True):
+            np.bitwise_xor(row[start : start + _STEP], sign, out=words)
+            words &= care
+            part += np.bitwise_count(words)
+    if slots is None and total < len(mask):
+        distance[~mask] = np.iinfo(distance.dtype).max
+    # A sample tells how far the wanted ones reach, at a fraction of the cost of sorting.
+    sample = np.bincount(distance[::_SAMPLE_STEP]).cumsum()
+    near = (distance <= sample.searchsorted(2 * wanted // _SAMPLE_STEP).item()).nonzero()[0]
+    if len(near) < wanted:
+        near = np.arange(len(distance))
+    near = near[best(-distance[near].astype(np.int16), wanted)]
+    return near[mask[near]] if slots is None else slots[near]
+
+
+def _at_places(index: Snapshot, places: Integers, around: int) -> Integers:
+    if "places" not in index.cache:
+        order = index.column("place").argsort(kind="stable")
+        index.cache["places"] = order, index.column("place")[order]
+    order, ordered = index.cache["places"]
+    found: Integers = order[
+        spread(ordered.searchsorted(places - around), ordered.searchsorted(places + around, "right"))
+    ]
+    return found

@@ -1,0 +1,221 @@
+"""The default store: records in one SQLite file, searched through an index that the file also holds."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, closing
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from attrs import define, field, validators
+
+from stillroom import StoreError, hookimpl, option
+from stillroom.candidates import Candidates, Rows, Search
+from stillroom.filters import Filter
+from stillroom.nearness import Near
+from stillroom.records import Entry, Record, Vectors
+from stillroom.store import Column, Matches, Store
+from stillroom_sqlite import blocks, rows, schema, searching
+from stillroom_sqlite.database import Database, Transaction
+from stillroom_sqlite.index import Snapshot
+from stillroom_sqlite.snapshots import Snapshots
+
+T = TypeVar("T")
+
+_PAGE = 2000
+_WASTE = 0.25
+
+
+@define(eq=False)
+class Sqlite(Store):
+    """One file in the memory folder, which any number of processes can share."""
+
+    timeout: float = option(120.0, "Seconds to wait for another writer.", validator=validators.ge(0))
+    _database: Database = field(init=False, repr=False)
+    _snapshots: Snapshots = field(init=False, factory=Snapshots, repr=False)
+
+    def open(self, folder: Path) -> None:
+        self._database = Database(folder, self.timeout)
+
+    @hookimpl
+    def close(self) -> None:
+        if hasattr(self, "_database"):
+            self._database.close()
+        self._snapshots = Snapshots()
+
+    def reading(self) -> AbstractContextManager[Transaction]:
+        return self._database.transaction(writes=False)
+
+    def writing(self) -> AbstractContextManager[Transaction]:
+        return self._database.transaction(writes=True)
+
+    def put(self, space: str, entries: Sequence[Entry]) -> None:
+        latest = {entry.record.id: entry for entry in entries}
+        with self.writing() as transaction:
+            connection = transaction.connection
+            if (number := self._number(transaction, space)) is None:
+                number = connection.execute("INSERT INTO spaces (name) VALUES (?)", (space,)).lastrowid or 0
+            transaction.written.add(space)
+            if sizes := {len(entry.vector) for entry in entries if entry.vector is not None}:
+                sql = "UPDATE spaces SET dimensions = ?1 WHERE space = ?2 AND dimensions IN (0, ?1)"
+                if len(sizes) > 1 or not connection.execute(sql, (min(sizes), number)).rowcount:
+                    raise StoreError(f"The vectors differ in size from each other, or from those in {space!r}.")
+            rows.remove(connection, number, latest)
+            rows.insert(connection, number, list(latest.values()))
+
+    def delete(self, space: str, ids: Collection[str]) -> None:
+        with self.writing() as transaction:
+            connection, number = transaction.connection, self._number(transaction, space)
+            if number is None or not rows.remove(connection, number, ids):
+                return
+            transaction.erased = True
+            transaction.written.add(space)
+            if connection.execute("SELECT 1 FROM records WHERE space = ?", (number,)).fetchone():
+                blocks.scrub(connection, number)
+            else:
+                blocks.clear(connection, number)
+                connection.execute("DELETE FROM spaces WHERE space = ?", (number,))
+                del transaction.spaces[space]
+
+    def entries(self, space: str, where: Filter) -> Iterator[Entry]:
+        return self._scan(space, where, rows.ENTRIES, rows.to_entry)
+
+    def records(self, space: str, where: Filter) -> Iterator[Record]:
+        return self._scan(space, where, rows.RECORDS, rows.to_record)
+
+    def tally(self, space: str, where: Filter, by: Column) -> dict[str, int]:
+        if by not in ("kind", "path", "session"):
+            return super().tally(space, where, by)
+        with self.reading() as transaction:
+            if (number := self._number(transaction, space)) is None:
+                return {}
+            return dict(rows.select(transaction.connection, number, where, f"r.{by}, count(*)", f"GROUP BY r.{by}"))
+
+    def spaces(self) -> list[str]:
+        with self.reading() as transaction:
+            sql = "SELECT name FROM spaces WHERE EXISTS (SELECT 1 FROM records WHERE records.space = spaces.space)"
+            return sorted(name for (name,) in transaction.connection.execute(sql))
+
+    def nearest(self, space: str, where: Filter, vector: Vectors, limit: int) -> list[Entry]:
+        with self.reading() as transaction:
+            index, mask = self._narrowed(transaction, space, where)
+            found = searching.search(index, mask, Search(vector=vector, limit=limit))
+            return self._entries(transaction, index, found.slots[np.argsort(-found.similarity, kind="stable")])
+
+    def matching(self, space: str, where: Filter, terms: Sequence[str], limit: int) -> Matches:
+        with self.reading() as transaction:
+            index, mask = self._narrowed(transaction, space, where)
+            found = searching.search(index, mask, Search(terms=tuple(terms), limit=limit))
+            return Matches(self._entries(transaction, index, found.slots), found.frequencies.tolist(), found.total)
+
+    def search(self, space: str, where: Filter, search: Search) -> Candidates:
+        with self.reading() as transaction:
+            index, mask = self._narrowed(transaction, space, where)
+        found = searching.search(index, mask, search)
+        slots = found.slots
+
+        def load(chosen: Rows) -> list[Record]:
+            with self.reading() as transaction:
+                return self._records(transaction, index, slots[np.asarray(chosen, np.intp)].tolist())
+
+        def vectors(chosen: Rows) -> Vectors:
+            own = slots[np.asarray(chosen, np.intp)]
+            unit: Vectors = index.codes.take(own, axis=0) * index.columns["factor"][own, None]
+            return unit
+
+        return Candidates(
+            similarity=found.similarity,
+            counts=found.counts,
+            length=index.columns["length"][slots].astype(np.int64),
+            **{name: index.columns[name][slots] for name in ("at", "place", "speaker", "path")},
+            frequencies=found.frequencies,
+            total=found.total,
+            load=load,
+            vectors=vectors,
+        )
+
+    def neighbours(
+        self, space: str, where: Filter, entries: Sequence[Entry], floors: Sequence[float], limit: int
+    ) -> list[list[Near]]:
+        with self.reading() as transaction:
+            index, mask = self._narrowed(transaction, space, where)
+            if not mask.any():
+                return [[] for _ in entries]
+            found = list(searching.neighbours(index, mask, entries, floors, limit))
+            slots = sorted({slot for near in found for slot, _, _ in near})
+            records = dict(zip(slots, self._records(transaction, index, slots), strict=True))
+        near = ([Near(records[slot], similarity, overlap) for slot, similarity, overlap in each] for each in found)
+        return [sorted(each, key=lambda one: one.order) for each in near]
+
+    def tidy(self) -> None:
+        with self.writing() as transaction:
+            connection = transaction.connection
+            transaction.erased = True
+            sql = "SELECT space FROM spaces WHERE retired > slots * ?1 OR slots * ?2 != "
+            sql += "(SELECT total(length(columns)) FROM blocks WHERE blocks.space = spaces.space)"
+            for (number,) in connection.execute(sql, (_WASTE, blocks.COLUMNS.itemsize)).fetchall():
+                rows.rebuild_index(connection, number)
+            used, kept = connection.execute("SELECT count(body), (SELECT count(*) FROM bodies) FROM records").fetchone()
+            if wasteful := kept - used > kept * _WASTE:
+                # Deleting rows would move their neighbours about, so those in use are copied instead.
+                connection.execute("ALTER TABLE bodies RENAME TO old_bodies")
+                connection.execute(schema.BODIES)
+                connection.execute(
+                    "INSERT INTO bodies SELECT * FROM old_bodies WHERE body IN (SELECT body FROM records) "
+                    "OR body = (SELECT max(body) FROM old_bodies) ORDER BY body"
+                )
+                connection.execute("DROP TABLE old_bodies")
+        if wasteful and not self._database.current:
+            with self._database.connection() as connection:
+                connection.execute("VACUUM")
+                self._database.empty_log(connection)
+
+    def _number(self, transaction: Transaction, space: str) -> int | None:
+        if space not in transaction.spaces:
+            for (number,) in transaction.connection.execute("SELECT space FROM spaces WHERE name = ?", (space,)):
+                transaction.spaces[space] = number
+        return transaction.spaces.get(space)
+
+    def _scan(self, space: str, where: Filter, columns: str, decode: Callable[..., T]) -> Iterator[T]:
+        """Hold no cursor while the caller has control, since it may write or stop early."""
+        with self.reading() as transaction:
+            if (number := self._number(transaction, space)) is None:
+                return
+            with closing(rows.select(transaction.connection, number, where, f"r.id, {columns}")) as cursor:
+                page = cursor.fetchmany(_PAGE)
+        for row in page:
+            yield decode(*row[1:])
+        if len(page) < _PAGE:
+            return
+        with self.reading() as transaction:
+            seen = {row[0] for row in page}
+            rest = [id for (id,) in rows.select(transaction.connection, number, where, "r.id") if id not in seen]
+        for start in range(0, len(rest), _PAGE):
+            with self.reading() as transaction:
+                some = Filter(ids=rest[start : start + _PAGE])
+                page = rows.select(transaction.connection, number, some, columns).fetchall()
+            yield from (decode(*row) for row in page)
+
+    def _records(self, transaction: Transaction, index: Snapshot, slots: list[int]) -> list[Record]:
+        bodies = index.columns["body"][slots].tolist()
+        return [rows.to_record(data) for (data,) in rows.by_body(transaction.connection, bodies, "record")]
+
+    def _entries(self, transaction: Transaction, index: Snapshot, slots: Any) -> list[Entry]:
+        bodies = index.columns["body"][slots].tolist()
+        return [rows.to_entry(*row) for row in rows.by_body(transaction.connection, bodies, "record, terms, vector")]
+
+    def _narrowed(self, transaction: Transaction, space: str, where: Filter) -> tuple[Snapshot, searching.Mask]:
+        index = self._snapshots.seen_by(transaction, space)
+        mask = searching.passing(index, where)
+        connection, number = transaction.connection, index.state.space
+
+        def marked(only: Filter) -> searching.Mask:
+            flags = np.zeros(len(mask), bool)
+            found = rows.select(connection, number, only, "r.slot", "AND r.slot IS NOT NULL")
+            flags[[slot for (slot,) in found if slot < len(mask)]] = True
+            return flags
+
+        if any(each is not None for each in (where.ids, where.keys, where.refs, where.places, where.session)):
+            mask = mask & marked(where)
+        elif where.without:
+            mask = mask & ~marked(Filter(ids=where.without))
+        return index, mask
