@@ -1,21 +1,75 @@
 """The default deduplicator."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from attrs import frozen
 
 from stillroom import hookimpl
+from stillroom.records import Record
+from stillroom.text.wording import PAUSE, distinct_terms
 from stillroom.values import Pair
+from stillroom_guarded.orders import GLUE, Terms, orders
+from stillroom_guarded.reading import read
+
+_SHORT = 1000
+"""The most characters in a text whose reading is remembered."""
+_REORDERED = 60
+"""The most terms in a text whose order may vary."""
+_CODE = re.compile(r"[`{}]|\n[ \t]|\w\(|[=!<>]=")
+
+_read_short = lru_cache(2048)(read)
 
 
 @frozen(eq=False)
 class Guarded:
-    """Merges texts with the same words in the same order."""
+    """Merges two texts only when grammar shows that they say the same. No vector can make it merge."""
+
+    @hookimpl
+    def reach(self, records: Sequence[Record]) -> list[float]:
+        return [0.7] * len(records)
 
     @hookimpl
     def deduplicate(self, pairs: Sequence[Pair]) -> list[str | None]:
-        return ["the same words" if _words(p.older.text) == _words(p.newer.text) else None for p in pairs]
+        return [_reason(pair.older.text.strip(), pair.newer.text.strip()) for pair in pairs]
 
 
-def _words(text: str) -> list[str]:
-    return text.rstrip(".。!！ \n").lower().split()
+def _reason(a: str, b: str) -> str | None:
+    if a == b:
+        return "the same text"
+    if _hopeless(a, b) or _CODE.search(a) or _CODE.search(b):
+        return None
+    first, second = (_read_short(text) if len(text) <= _SHORT else read(text) for text in (a, b))
+    if _same(_spoken(first), _spoken(second)):
+        return "the same statement in other words"
+    if len(first) > _REORDERED or _content(first) != _content(second):
+        return None
+    known: dict[tuple[str, ...], list[Terms]] = {}
+    for order in map(_spoken, orders(first)):
+        known.setdefault(tuple(term.key for term in order), []).append(order)
+    for order in map(_spoken, orders(second)):
+        if any(_same(order, other) for other in known.get(tuple(term.key for term in order), ())):
+            return "the same statement in another order"
+    return None
+
+
+def _hopeless(a: str, b: str) -> bool:
+    if max(len(a), len(b)) > 1.5 * min(len(a), len(b)) + 30:
+        return True
+    first, second = distinct_terms(a), distinct_terms(b)
+    return 3 * len(first & second) < min(len(first), len(second)) - 2
+
+
+def _spoken(terms: Terms) -> Terms:
+    return tuple(term for term in terms if term.key != PAUSE)
+
+
+def _content(terms: Terms) -> list[str]:
+    return sorted(term.key for term in terms if term.key not in GLUE)
+
+
+def _same(first: Terms, second: Terms) -> bool:
+    return 0 < len(first) == len(second) and all(
+        a.key == b.key and a.agrees(b) for a, b in zip(first, second, strict=True)
+    )

@@ -1,0 +1,220 @@
+"""The other orders in which a short text's terms would say the same."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from stillroom.text import grammar
+from stillroom.text.wording import PAUSE
+from stillroom_guarded import vocabulary
+from stillroom_guarded.reading import Term, is_finite
+
+Terms = tuple[Term, ...]
+
+GLUE = frozenset({PAUSE, "be", "by", "of", "'s", "to", "and", "把", "被", "将", "给", "了", "there"})
+"""The keys that a change of order may add or remove."""
+
+_MOST = 48
+_JOINTS = grammar.CONJUNCTIONS | grammar.SUBORDINATORS | grammar.RELATIVES | vocabulary.REPORTING | {PAUSE}
+_TIMES = vocabulary.TIMES | grammar.WEEKDAYS | grammar.MONTHS
+_LEADS = (grammar.PREPOSITIONS | grammar.SUBORDINATORS) - {"of", "about", "as", "over", "under", "around"}
+
+
+def orders(terms: Terms) -> Iterator[Terms]:
+    """Yield the text itself, and a bounded number of rewordings."""
+    yield from _clause_orders(terms)
+    for first, second in _two_clauses(terms):
+        for a, b in islice(product(_clause_orders(first), _clause_orders(second)), _MOST):
+            yield (*a, Term(";"), *b)
+            yield (*b, Term(";"), *a)
+
+
+def _clause_orders(terms: Terms) -> list[Terms]:
+    found = {terms: None}
+    for rule in (_speaker_first, _fronted, _existential, _active, _chinese_active, _dative, _owner_first, _listed):
+        found |= dict.fromkeys(islice((new for old in found for new in rule(old)), _MOST))
+    for rule in (_mirrored, _adverbs_last, _completed):
+        found |= dict.fromkeys(islice((new for old in found for new in rule(old)), _MOST))
+    return list(found)
+
+
+def _where(terms: Terms, *keys: str) -> list[int]:
+    return [at for at, term in enumerate(terms) if term.key in keys]
+
+
+def _has(terms: Terms, keys: frozenset[str]) -> bool:
+    return any(term.key in keys for term in terms)
+
+
+def _two_clauses(terms: Terms) -> Iterator[tuple[Terms, Terms]]:
+    if _has(terms, vocabulary.SEQUENCE):
+        return
+    for at in _where(terms, PAUSE, "and"):
+        first, second = terms[:at], terms[at + 1 :]
+        first = first[:-1] if first and first[-1].key == PAUSE else first
+        if (
+            _is_clause(first)
+            and _is_clause(second)
+            and _has(first, grammar.SUBORDINATORS) == _has(second, grammar.SUBORDINATORS)
+        ):
+            yield first, second
+
+
+def _is_clause(terms: Terms) -> bool:
+    if len(terms) < 2 or _where(terms, "and") or _has(terms, vocabulary.REPORTING):
+        return False
+    if terms[0].key.isascii():
+        return (
+            terms[0].form != "present"
+            and (not is_finite(terms[0]) or terms[0].form == "s")
+            and any(map(is_finite, terms[1:]))
+        )
+    return len(terms) > 2 and terms[0].key not in vocabulary.COMMANDS and not _where(terms, PAUSE)
+
+
+def _speaker_first(terms: Terms) -> Iterator[Terms]:
+    """ "It rains, Ana said" and "It rains, said Ana"."""
+    verbs, pauses = _where(terms, "say"), _where(terms, PAUSE)
+    if len(verbs) == 1 and (before := [at for at in pauses if at < verbs[0]]):
+        verb, pause = verbs[0], before[-1]
+        if verb in (pause + 1, len(terms) - 1):
+            yield (*terms[pause + 1 : verb], *terms[verb + 1 :], terms[verb], *terms[:pause])
+
+
+def _fronted(terms: Terms) -> Iterator[Terms]:
+    """ "In Oslo, I cycle" and "If it rains we stay"."""
+    if terms and terms[0].key in _LEADS:
+        for end in _where(terms, PAUSE)[:1] or range(2, min(len(terms) - 1, 9)):
+            rest = terms[end + (terms[end].key == PAUSE) :]
+            if not _has(rest, _JOINTS):
+                yield (*rest, *terms[:end])
+
+
+def _existential(terms: Terms) -> Iterator[Terms]:
+    """ "There is a cat on the mat"."""
+    if [term.key for term in terms[:2]] == ["there", "be"]:
+        for at in range(3, len(terms)):
+            if terms[at].form == "ing":
+                form = "past" if terms[1].form == "past" else "present"
+                yield (*terms[2:at], terms[at]._replace(form=form, text=""), *terms[at + 1 :])
+            elif terms[at].key in grammar.PREPOSITIONS - {"of"}:
+                yield (*terms[2:at], terms[1], *terms[at:])
+
+
+def _active(terms: Terms) -> Iterator[Terms]:
+    """ "The vase was given to me by Ana"."""
+    for be, by in product(_where(terms, "be")[:1], _where(terms, "by")):
+        verb = be + 1 + (be + 1 < by and terms[be + 1].key in vocabulary.MOBILE | {"not", "never"})
+        if not 0 < be < verb < by or _has(terms[:by], _JOINTS - {"and"}):
+            continue
+        start = be - sum(term.key in grammar.MODALS or term.key == "not" for term in terms[max(be - 2, 1) : be])
+        if terms[verb].form == "past" or (is_finite(terms[verb]) and not terms[verb].form):
+            past = terms[be].form == terms[verb].form == "past"
+            action = terms[verb]._replace(form="past" if past else "present", text="")
+            for end in range(by + 2, len(terms) + 1):
+                if end == len(terms) or terms[end].key in _LEADS | _TIMES | vocabulary.TIME_MODIFIERS:
+                    helpers = (*terms[start:be], *terms[be + 1 : verb])
+                    yield (*terms[by + 1 : end], *helpers, action, *terms[:start], *terms[verb + 1 : by], *terms[end:])
+
+
+def _chinese_active(terms: Terms) -> Iterator[Terms]:
+    """ "树被风吹倒了" and "风把树吹倒了" both become "风吹倒树了"."""
+    if len(marks := _where(terms, "被", "把", "将")) != 1 or _has(terms, _JOINTS):
+        return
+    at = marks[0]
+    end = len(terms) - (terms[-1].key == "了")
+    if terms[at].key == "被":
+        start = next((n for n in range(at) if not _is_time(terms, n)), at)
+        stop = next((n for n in range(at, start, -1) if not _is_time(terms, n - 1)), start)
+        if end - at > 2:
+            yield (*terms[:start], *terms[stop:at], *terms[at + 1 : end], *terms[start:stop], *terms[end:])
+    elif terms[at].key == "将":
+        # It also marks the future, but not in a clause that is complete or that puts something somewhere.
+        if end < len(terms) or _where(terms[at + 3 :], "入", "到"):
+            yield (*terms[:at], Term("把"), *terms[at + 1 :])
+    else:
+        for verb in range(at + 2, end):
+            yield (*terms[:at], *terms[verb:end], *terms[at + 1 : verb], *terms[end:])
+
+
+def _dative(terms: Terms) -> Iterator[Terms]:
+    """ "Ana gave the vase to me"."""
+    for verb, to in product(range(len(terms)), _where(terms, "to")):
+        if terms[verb].key in vocabulary.GIVING and verb + 1 < to < len(terms) - 1:
+            receiver = terms[to + 1]
+            if receiver.key in grammar.SUBJECT_PRONOUNS or (receiver.strictness and not terms[verb + 1].strictness):
+                yield (*terms[: verb + 1], receiver, *terms[verb + 1 : to], *terms[to + 2 :])
+
+
+def _owner_first(terms: Terms) -> Iterator[Terms]:
+    """ "The capital of Peru"."""
+    for of in _where(terms, "of"):
+        start = max((at + 1 for at in range(of) if terms[at].key in _LEADS or terms[at].key == "be"), default=0)
+        end = next(
+            (at for at in range(of + 2, len(terms)) if terms[at].key in _LEADS or is_finite(terms[at])), len(terms)
+        )
+        owned, owner = terms[start:of], terms[of + 1 : end]
+        if not _where((*owned, *owner), "of", "'s", "photo", "and"):
+            yield (*terms[:start], *owner, Term("'s", text="'s"), *owned, *terms[end:])
+
+
+def _listed(terms: Terms) -> Iterator[Terms]:
+    """ "Bees and hens", when no word beside them could belong to only one."""
+    joints = _where(terms, "and", "or")
+    if len(joints) != 1 or not 0 < (at := joints[0]) < len(terms) - 1 or _has(terms, vocabulary.SEQUENCE):
+        return
+    first, second, rest = terms[at - 1], terms[at + 1], terms[at + 2 :]
+    if "number" in (first.form, second.form) or (at == 1 and is_finite(first)):
+        return
+    opens = at == 1 or is_finite(terms[at - 2]) or terms[at - 2].key in grammar.PREPOSITIONS
+    if opens and (not rest or (at == 1 and is_finite(rest[0])) or first.form == second.form == "present"):
+        yield (*terms[: at - 1], second, terms[at], first, *rest)
+
+
+def _mirrored(terms: Terms) -> Iterator[Terms]:
+    """ "Ana is the captain", where both sides name one thing."""
+    if len(verbs := _where(terms, "be", "是")) == 1 and not _has(terms, _JOINTS | vocabulary.NEGATIONS):
+        left, verb, right = terms[: verbs[0]], terms[verbs[0]], terms[verbs[0] + 1 :]
+        if left and right and (verb.key == "是" or right[0].article == "the" or _has(right, grammar.POSSESSIVES)):
+            yield (right[0]._replace(article=""), *right[1:], verb, *left)
+
+
+def _is_time(terms: Terms, at: int) -> bool:
+    term, after = terms[at], terms[at + 1].key if at + 1 < len(terms) else ""
+    if term.form == "number":
+        before = terms[at - 1].key if at else ""
+        return (
+            after in _TIMES
+            or before in grammar.MONTHS
+            or (before in vocabulary.TIME_PREPOSITIONS and len(term.key) > 3)
+        )
+    return term.key in _TIMES or (term.key in vocabulary.TIME_MODIFIERS and after in _TIMES)
+
+
+def _adverbs_last(terms: Terms) -> Iterator[Terms]:
+    """ "Every day I usually walk", in a single clause that says when only once."""
+    times = [at for at in range(len(terms)) if _is_time(terms, at)]
+    if times:
+        start, end = times[0], times[-1] + 1
+        start -= start > 0 and terms[start - 1].key in vocabulary.TIME_PREPOSITIONS
+        rest = (*terms[:start], *terms[end + (start == 0 and _where(terms, PAUSE)[:1] == [end]) :])
+        attached = _where(terms[end : end + 1], "'s", "的", "of", "前", "后") or _has(
+            terms[start - 1 : start], grammar.PREPOSITIONS
+        )
+        if end - times[0] == len(times) and not attached and not _has(rest, _JOINTS):
+            terms = (*rest, *terms[start:end])
+            yield terms
+    adverbs = [at for at, term in enumerate(terms) if term.key in vocabulary.MOBILE - {"also"}]
+    if len(adverbs) == 1 and not _has(terms, vocabulary.NEGATIONS):
+        at = adverbs[0]
+        rest = (*terms[:at], *terms[at + 1 + (_where(terms, PAUSE)[:1] == [1] and at == 0) :])
+        if not _has(rest, _JOINTS):
+            yield (*rest, Term(terms[at].key))
+
+
+def _completed(terms: Terms) -> Iterator[Terms]:
+    """ "吃了饭" and "吃饭了"; after a verb that names its own result, 了 adds nothing."""
+    if len(marks := _where(terms, "了")) == 1 and not _has(terms, _JOINTS | vocabulary.NEGATIONS):
+        at = marks[0]
+        yield (*terms[:at], *terms[at + 1 :], terms[at])
+        if terms[at - 1].key in ("入", "到", "过", "出", "得到", "赢得"):
+            yield (*terms[:at], *terms[at + 1 :])

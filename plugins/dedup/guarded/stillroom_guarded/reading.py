@@ -1,0 +1,223 @@
+"""A text as the terms that carry its meaning, with spelling, articles, fillers and aspect evened out."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from stillroom.text import grammar
+from stillroom.text.wording import PAUSE, Phrases, Word, is_verb, words
+from stillroom_guarded import vocabulary
+
+_PRESENT = ("", "s", "present")
+_ASIDES = vocabulary.MOBILE | {"not", "never", "just"}
+_CURRENCIES = ("$", "€", "£")
+
+
+class Term(NamedTuple):
+    key: str
+    """Shared by all inflections and synonyms."""
+    form: str = ""
+    text: str = ""
+    """As written; empty where the choice of word is free."""
+    article: str = ""
+    strictness: int = 0
+    """1 for a name, which has no synonyms; 2 where case counts as well."""
+
+    def agrees(self, other: "Term") -> bool:
+        """Tell whether a term with the same key also has the same tense, number and letters."""
+        forms = self.form, other.form
+        if forms[0] != forms[1] and not ("present" in forms and all(form in _PRESENT for form in forms)):
+            return False
+        if self.article and other.article and self.article != other.article:
+            return False
+        strictness = max(self.strictness, other.strictness) if self.text and other.text else 0
+        return (
+            not strictness or self.text == other.text or (strictness == 1 and self.text.lower() == other.text.lower())
+        )
+
+
+def read(text: str) -> tuple[Term, ...]:
+    """Return a text's terms, with a `PAUSE` between clauses."""
+    found = _trimmed(list(_terms(_with_units(words(text)), headline=text.istitle() or text.isupper())))
+    return tuple(_without_auxiliaries(list(_without_articles(found))))
+
+
+def is_finite(term: Term) -> bool:
+    """Tell whether a term could be the verb of a clause."""
+    return (
+        term.key in grammar.AUXILIARIES
+        or term.form in ("present", "past")
+        or (is_verb(term.key) and term.form != "ing" and not term.article)
+    )
+
+
+def _groups(groups: str) -> Iterator[tuple[str, str]]:
+    for group in groups.split():
+        phrases = group.replace("_", " ").split("/")
+        yield from ((phrase, phrases[0]) for phrase in phrases)
+
+
+@cache
+def _units() -> dict[str, str]:
+    return {phrase: key for phrase, key in _groups(vocabulary.UNITS) if phrase.isascii() or phrase == "°"}
+
+
+@cache
+def _phrases() -> Phrases[tuple[str, str]]:
+    whole = (
+        vocabulary.OPENERS | vocabulary.COMPOUNDS | vocabulary.ASPECT | vocabulary.LITERAL | vocabulary.INTERJECTIONS
+    )
+    return Phrases(
+        [
+            *((phrase, ("spelling", key)) for phrase, key in _groups(vocabulary.SPELLINGS)),
+            *((phrase, ("unit", key)) for phrase, key in _groups(vocabulary.UNITS) if not phrase.isascii()),
+            *((phrase, ("synonym", key)) for phrase, key in _groups(vocabulary.SYNONYMS)),
+            *((phrase, ("synonym", phrase)) for phrase in sorted(whole) if " " in phrase or not phrase.isascii()),
+        ]
+    )
+
+
+def _with_units(found: list[Word]) -> list[Word]:
+    for at in range(1, len(found)):
+        before, word = found[at - 1], found[at]
+        if word.form == "number" and before.text in _CURRENCIES:
+            found[at - 1], found[at] = word, before
+        elif before.form == "number":
+            unit = _units().get(word.text) or (word.text.islower() and _units().get(word.text.removesuffix("s")))
+            if unit or word.base in ("dollar", "euro", "pound"):
+                found[at] = Word("", unit or word.base)
+            elif word.text.lower() in ("am", "pm"):
+                found[at] = Word("", word.text.lower())
+    return found
+
+
+def _terms(found: list[Word], *, headline: bool) -> Iterator[Term]:
+    parts = list(_phrases().split(found))
+    literal = [at for at, (_, meanings) in enumerate(parts) if _key(*parts[at]) in vocabulary.LITERAL]
+    exact = {near for at in literal for near in range(at - 4, at + 7)}
+    previous = Term(PAUSE)
+    for at, (phrase, meanings) in enumerate(parts):
+        word = phrase[0]
+        kind = meanings[0][0] if meanings else ""
+        key = _key(phrase, meanings)
+        text = "".join(part.text for part in phrase)
+        form = next((part.form for part in phrase if part.form in ("s", "ing", "past")), "") if kind else word.form
+        if kind == "unit" and previous.form != "number":
+            key = text
+        if word.text == "US" or (word.base in vocabulary.OBJECT_PRONOUNS and not word.text.isupper()):
+            key, text = vocabulary.OBJECT_PRONOUNS[word.base] if word.text != "US" else "usa", ""
+        if kind == "spelling" or key in ("be", "have", "do", "i", PAUSE) or (not text.isascii() and at not in exact):
+            text = text if not kind and key not in ("be", "have", "do", "i", PAUSE) else ""
+        if key == PAUSE and previous.key in vocabulary.NEGATIONS and at + 1 < len(parts):
+            yield Term(";")  # "No, ship it" is not "No ship it".
+        opens = previous.key == PAUSE
+        cased = (
+            form == "name"
+            or (at in exact and not (opens and text[1:].islower()) and key not in grammar.ARTICLES)
+            or (previous.form == "number" and len(text) <= 3 and key not in grammar.PREPOSITIONS)
+            or (not opens and not headline and text.lower() in vocabulary.CASED)
+            or (len(text) > 1 and not (text[1:].islower() or text.isupper()))
+        )
+        named = not opens and not headline and text[:1].isupper()
+        previous = Term(key, form, text, strictness=2 if cased and not (opens and text.islower()) else int(named))
+        yield previous
+
+
+def _key(phrase: Sequence[Word], meanings: Sequence[tuple[str, str]]) -> str:
+    return meanings[0][1] if meanings else phrase[0].base
+
+
+def _trimmed(found: list[Term]) -> list[Term]:
+    start, end = 0, len(found)
+    while start < end - 1 and (
+        found[start].key == PAUSE
+        or found[start].key in vocabulary.OPENERS
+        or (found[start].key in vocabulary.INTERJECTIONS and found[start + 1].key == PAUSE)
+    ):
+        start += 1
+    while start < end - 1 and (
+        (key := found[end - 1].key) == PAUSE
+        or key in vocabulary.PARTICLES
+        or (key in vocabulary.OPENERS and (" " in key or key in ("btw", "fyi") or found[end - 2].key == PAUSE))
+    ):
+        end -= 1
+    return found[start:end]
+
+
+def _without_articles(found: list[Term]) -> Iterator[Term]:
+    keys = [*(term.key for term in found), PAUSE, PAUSE]
+    article, skip = "", False
+    for at, term in enumerate(found):
+        before, after = keys[at - 1], keys[at + 1]
+        if skip:
+            skip = False
+        elif _is_article(term, before, after):
+            # "A manager" and "the manager" differ only as what someone is.
+            article = term.key.replace("an", "a") if before == "be" else article
+            if found[at + 1].form == "ing" or is_verb(after):
+                found[at + 1] = found[at + 1]._replace(form=found[at + 1].form.replace("ing", "noun"))
+        elif term.key in ("1", "这", "那") and after in vocabulary.CLASSIFIERS and keys[at + 2] not in _PERIODS:
+            if term.key == "1" and before in vocabulary.COUNTING and (at, before) != (1, "有"):
+                yield term
+            else:
+                article, skip = term.key.strip("1"), True
+        elif term.key == "那" and after == "人":
+            article = term.key
+        elif (at, term.key) == (0, "有") and (after == "人" or (after == "1" and keys[2] in vocabulary.CLASSIFIERS)):
+            continue
+        elif term.key in vocabulary.CLASSIFIERS and found[at - 1].form == "number" and at:
+            yield Term("个" if term.key in ("名", "位") else term.key)
+        elif term.key not in vocabulary.ASPECT or after == PAUSE or (term.key == "的" and before in vocabulary.TIMES):
+            yield term._replace(article=article) if article else term
+            article = ""
+
+
+_PERIODS = (PAUSE, "月", "周", "小", "半", "多", "季")
+
+
+def _is_article(term: Term, before: str, after: str) -> bool:
+    if term.key not in grammar.ARTICLES or after == PAUSE or after in ("few", "small"):
+        return False
+    is_label = after in grammar.AUXILIARIES or after in grammar.CONJUNCTIONS or after in grammar.PREPOSITIONS
+    return term.key == "the" or not (is_label or (term.text == "A" and term.strictness and before != PAUSE))
+
+
+def _without_auxiliaries(found: list[Term]) -> Iterator[Term]:
+    """Move the tense of "is running", "does not run" and "has run" onto the verb."""
+    lasting = any(term.key in ("for", "since", "never", "ever") for term in found)
+    if not any(term.key in grammar.AUXILIARIES or term.form == "past" for term in found):
+        tense = "present"  # A caption: "a dog running on sand".
+    else:
+        tense = ""
+    for at, term in enumerate(found):
+        ahead = at + 1
+        while ahead < min(at + 3, len(found) - 1) and found[ahead].key in _ASIDES:
+            ahead += 1
+        verb = found[ahead] if ahead < len(found) else Term(PAUSE)
+        own = "past" if term.form == "past" else "present"
+        progressive = term.key == "be" and term.form and verb.form == "ing"
+        if progressive or (term.key == "do" and ahead > at + 1 and not verb.form and verb.key != PAUSE):
+            found[ahead] = verb._replace(form=own, text="")
+            tense = own if progressive else ""
+        elif term.key == "be" and verb.key == "being":
+            found[ahead] = term
+        elif (
+            term.key == "have" and own == "present" and verb.key == "been" and _is_done(found[ahead + 1 :][:1], lasting)
+        ):
+            found[ahead] = Term("be", "past")
+        elif term.key == "have" and own == "present" and _is_done([verb], lasting):
+            continue
+        elif term.key == "that" and at and found[at - 1].key in vocabulary.REPORTING and ahead < len(found):
+            continue
+        elif term.form == "ing" and tense and at and is_verb(term.key) and _continues(found[at - 1]):
+            yield term._replace(form=tense, text="")
+        else:
+            yield term
+
+
+def _is_done(verbs: Sequence[Term], lasting: bool) -> bool:
+    return not lasting and any(verb.form == "past" and verb.key not in vocabulary.STATIVE for verb in verbs)
+
+
+def _continues(before: Term) -> bool:
+    return before.key not in grammar.PREPOSITIONS and before.key not in grammar.DETERMINERS and not is_finite(before)
