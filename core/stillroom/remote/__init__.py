@@ -1,0 +1,1 @@
+"""What the stores that sit on another engine share: row layout, paging, retries and locks."""

@@ -1,0 +1,1 @@
+"""The Milvus store for Stillroom."""

@@ -1,0 +1,1 @@
+"""The PostgreSQL and pgvector store for Stillroom."""

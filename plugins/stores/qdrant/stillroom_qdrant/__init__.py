@@ -1,0 +1,1 @@
+"""The Qdrant store for Stillroom."""
