@@ -12,4 +12,6 @@ ENGLISH = frozenset(
     wouldn't
     """.split()
 )
+ACRONYMS = frozenset({"IT", "US", "WHO"})
+"""Stop words that name something when they are in capitals."""
 CHINESE = frozenset("的了是在我你他她它们吗呢吧啊呀和与这那有就都也个么什哪怎")

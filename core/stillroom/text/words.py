@@ -9,6 +9,7 @@ from itertools import chain
 import Stemmer
 
 from stillroom.text import stopwords
+from stillroom.text.forms import BASES
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _UNSPACED = f"{HAN}\u3041-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7af"
@@ -75,8 +76,9 @@ def _word_terms(word: str) -> list[str]:
     word = _CLITIC.sub("", word)
     whole = word.casefold()
     if whole in stopwords.ENGLISH:
-        return []
+        return [whole] if word in stopwords.ACRONYMS else []
     parts = [part.casefold()[:_LONGEST] for part in _JOINT.split(word)]
+    kept = [BASES.get(part, part) for part in parts if part not in stopwords.ENGLISH]
     with _stemming:
-        stems: list[str] = _stemmer.stemWords([part for part in parts if part not in stopwords.ENGLISH])
+        stems: list[str] = _stemmer.stemWords(kept)
     return stems if len(parts) == 1 else [whole[:_LONGEST], *stems]

@@ -27,7 +27,7 @@ class Mmr:
         validator=[ge(0), le(1)],
     )
     alike: float = stillroom.option(
-        0.7,
+        0.8,
         "The similarity above which two candidates overlap, and may be repeats.",
         validator=[ge(0), lt(1)],
     )

@@ -1,0 +1,112 @@
+"""Reading a query: whom, when and what it asks about."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from attrs import frozen
+
+from stillroom.text import script, stopwords, terms
+from stillroom.text.dates import Mention, mentions
+from stillroom.values import Query
+from stillroom.view import View
+from stillroom_hybrid import cues
+
+_MOST_TERMS = 128
+_FRAMING = 0.3
+"""What a term counts for if it only shapes the question."""
+_SECOND_SPEAKER = 0.6
+"""Of two people named, the first is more often the subject."""
+_ASKER = 0.5
+
+
+@frozen(kw_only=True, eq=False)
+class Question:
+    text: str
+    topic: str
+    """The text without speakers' names, which would pull its vector toward turns that greet them."""
+    terms: tuple[str, ...]
+    """Those of the topic, then those of times, then those of names."""
+    emphasis: list[float]
+    """What each term counts for, rarity aside."""
+    topical: int
+    """How many of the terms are the topic's."""
+    names: int
+    """How many of the terms are names'."""
+    speakers: dict[str, float]
+    """How surely it asks about each."""
+    times: list[Mention]
+
+    @property
+    def open(self) -> bool:
+        """Whether it gives no topic, as in "What did Ana say last week?"."""
+        return all(each < 1 for each in self.emphasis[: self.topical])
+
+
+def read(query: Query, view: View) -> Question:
+    text = topic = query.text
+    every = _bounded(list(dict.fromkeys(terms(text))))
+    speakers: dict[str, float] = {}
+    named: list[str] = []
+    found = [(match, speaker) for speaker in view.speakers(every) if (match := _find(speaker, text))]
+    for match, speaker in sorted(found, key=lambda each: each[0].start()):
+        speakers[speaker] = _SECOND_SPEAKER if speakers else 1.0
+        # "mark" may well be a word where Mark is a speaker.
+        if not match[0].islower() or text.islower():
+            named += [term for term in terms(match[0]) if term in every]
+            topic = re.sub(_whole(match[0]) + "(?:['’]s?|的)?", "", topic)
+    if not speakers and cues.FIRST_PERSON.search(text) and not cues.SECOND_PERSON.search(text):
+        speakers = dict.fromkeys(cues.ASKERS, _ASKER)
+
+    times = mentions(text, query.now)[:_MOST_TERMS]
+    topical = every
+    if named or times:
+        rest = topic
+        for mention in times:
+            rest = rest.replace(text[mention.start : mention.end], " ")
+        left = set(terms(rest))
+        topical = [term for term in every if term in left and term not in named]
+    timely = [term for term in every if term not in topical and term not in named]
+    return Question(
+        text=text,
+        topic=" ".join(topic.split()) if named and topical else text,
+        terms=(*topical, *timely, *dict.fromkeys(named)),
+        emphasis=_emphasis([*topical, *timely], text) + [0.0] * len(set(named)),
+        topical=len(topical),
+        names=len(set(named)),
+        speakers=speakers,
+        times=times,
+    )
+
+
+def _bounded(every: list[str]) -> list[str]:
+    """Keep both ends of a very long query, where the request usually stands."""
+    return every if len(every) <= _MOST_TERMS else every[: _MOST_TERMS // 2] + every[-_MOST_TERMS // 2 :]
+
+
+def _whole(name: str) -> str:
+    return rf"(?<![A-Za-z0-9]){re.escape(name)}(?![A-Za-z0-9])"
+
+
+def _find(speaker: str, text: str) -> re.Match[str] | None:
+    """Find a speaker's whole name in any case, or else a part of it as they write it."""
+    if speaker.casefold() in cues.ROLES:
+        return None
+    return re.search(_whole(speaker), text, re.IGNORECASE) or re.search("|".join(map(_whole, speaker.split())), text)
+
+
+@cache
+def _framing() -> frozenset[str]:
+    return frozenset(terms(cues.FRAMING))
+
+
+def _emphasis(chosen: Sequence[str], text: str) -> list[float]:
+    framing = _framing()
+    if not text.isascii():
+        plain = set(terms(cues.CHINESE_FRAMING.sub(" ", text)))
+        framing |= {
+            term
+            for term in chosen
+            if script(term) == "han" and (term not in plain or not stopwords.CHINESE.isdisjoint(term))
+        }
+    return [_FRAMING if term in framing else 1.0 for term in chosen]
