@@ -1,0 +1,56 @@
+"""Reading text and JSON Lines from a file or a pipe."""
+
+import sys
+from collections.abc import Iterator
+from typing import IO, Any
+
+from stillroom import limits
+from stillroom.errors import InputError
+
+_LINE_BYTES = 4_000_000
+"""Room for the longest text and the largest vector, with every character escaped."""
+
+
+def text(stream: IO[bytes], limit: int = limits.TEXT) -> str:
+    """Read a whole stream, but stop as soon as it must be over `limit` characters."""
+    most = 4 * limit + 4
+    data = stream.read(most + 1)
+    if len(data) > most:
+        raise InputError(f"The text is over the limit of {limit:,} characters.")
+    return _decode(data, "The input")
+
+
+def piped_text(what: str, limit: int = limits.TEXT) -> str:
+    """Read standard input, unless that would mean waiting for someone to type."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError(f"Give the {what} as an argument, or pipe it in.")
+    return text(sys.stdin.buffer, limit).rstrip("\r\n")
+
+
+def json_lines(stream: IO[bytes]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yield each line's number and object, skipping blank lines."""
+    for number, data in enumerate(iter(lambda: stream.readline(_LINE_BYTES + 1), b""), 1):
+        if len(data) > _LINE_BYTES:
+            raise InputError(f"Line {number} is over the limit of {_LINE_BYTES:,} bytes.")
+        if (line := _decode(data, f"Line {number}")).strip():
+            yield number, json_object(line, f"Line {number}")
+
+
+def json_object(source: str, what: str) -> dict[str, Any]:
+    import json
+
+    try:
+        value = json.loads(source)
+    except (ValueError, RecursionError) as error:
+        reason = getattr(error, "msg", "too large or too deeply nested")
+        raise InputError(f"{what} is not valid JSON ({reason}). It must hold one whole object.") from None
+    if not isinstance(value, dict):
+        raise InputError(f"{what} must be a JSON object, in braces.")
+    return value
+
+
+def _decode(data: bytes, what: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{what} is not UTF-8 text (byte {error.start + 1}). Save it as UTF-8.") from None
