@@ -34,7 +34,8 @@ NAME = re.compile(
 """A proper name in a query."""
 
 ASKS_TIME = re.compile(
-    r"^\W*(?:since )?when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date|time)\b|什么时候|何时|哪一?[天年]|几[月号点]|多久",
+    r"^\W*(?:since )?when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date|time)\b"
+    "|什么时候|何时|哪一?[天年]|几[月号点]|多久",
     re.IGNORECASE,
 )
 GIVES_TIME = re.compile(
@@ -58,12 +59,14 @@ EXAMPLES = {
     "partner relationship spouse": "wife husband girlfriend boyfriend fiance married wedding dating single divorce",
     "job career profession work occupation": "job career work company office boss colleague hired promotion business",
     "education study school degree": "school college university degree class course exam graduate student",
-    "health illness injury medical": "doctor hospital sick pain hurt injury surgery allergy flu fever medication therapy",
-    "sport exercise workout activity hobby": "run swim hike cycling bike climb ski surf yoga gym tennis golf football soccer "
-    "basketball baseball boxing dance camping fishing",
+    "health illness injury medical": "doctor hospital sick pain hurt injury surgery "
+    "allergy flu fever medication therapy",
+    "sport exercise workout activity hobby": "run swim hike cycling bike climb ski surf yoga gym tennis golf "
+    "football soccer basketball baseball boxing dance camping fishing",
     "hobby activity art": "paint draw photography knit pottery gardening bake cook read write chess craft",
     "instrument music": "guitar piano violin drums bass flute cello saxophone trumpet band song concert",
-    "food meal dish eat": "breakfast lunch dinner recipe pizza pasta salad soup rice chicken sandwich cake dessert snack",
+    "food meal dish eat": "breakfast lunch dinner recipe pizza pasta salad soup rice chicken "
+    "sandwich cake dessert snack",
     "drink beverage": "coffee tea beer wine juice soda",
     "vehicle": "car truck bike motorcycle van",
     "travel trip vacation holiday visit": "travel trip vacation holiday visit flight tour abroad",

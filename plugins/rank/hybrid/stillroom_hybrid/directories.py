@@ -7,6 +7,7 @@ from stillroom.candidates import Candidates
 from stillroom.records import Vectors
 from stillroom.text import terms
 from stillroom_hybrid import cues
+from stillroom_hybrid.matching import Signals
 from stillroom_hybrid.question import Question
 
 _MOST = 10_000
@@ -18,8 +19,8 @@ class Directories:
 
     _terms: dict[int, frozenset[str]] = Factory(dict)
 
-    def signal(self, question: Question, found: Candidates, share: Vectors) -> Vectors | None:
-        """Return the share of the query that each row's path adds to its text; None if no path has a term of it."""
+    def signals(self, question: Question, found: Candidates, share: Vectors) -> Signals:
+        """Return the share of the query that each row's path adds to its text, if any path has a term of it."""
         labels = found.path.tolist()
         named = None
         for label in set(labels):
@@ -33,4 +34,4 @@ class Directories:
             if not own.isdisjoint(question.terms):
                 named = np.zeros_like(found.counts) if named is None else named
                 named[found.path == label] = [term in own for term in question.terms]
-        return None if named is None else (named * (found.counts == 0)) @ share
+        return {} if named is None else {"directory": (named * (found.counts == 0)) @ share}

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from stillroom.candidates import Candidates, Integers, rarity
 from stillroom.records import Vectors, label, micros
-from stillroom.text import terms
 from stillroom.text.dates import Mention
 from stillroom.values import Model
 from stillroom_hybrid import cues
@@ -44,7 +43,7 @@ def shares(question: Question, found: Candidates) -> Vectors:
     return weights / (whole or 1)
 
 
-def meaning(found: Candidates, model: Model | None) -> Vectors:
+def _meaning(found: Candidates, model: Model | None) -> Vectors:
     """Return closeness from 0 to 1, on a curve: its first half tells more of relevance than its second."""
     distance = np.minimum((1 - found.similarity) / (1 - ((model and model.baseline) or 0)), 1)
     curved: Vectors = 1 - distance * distance
@@ -59,14 +58,16 @@ def _bm25(found: Candidates, share: Vectors) -> Vectors:
     return scores
 
 
-def lexical(question: Question, found: Candidates, share: Vectors) -> Signals:
-    """Return the signals of the query's words, and of any identifiers, speakers and times that it names."""
+def signals(question: Question, found: Candidates, share: Vectors, model: Model | None) -> Signals:
+    """Return the signals of the query's meaning and words, and of what it names. Those that do not apply are absent."""
     signals = {"words": _bm25(found, share)}
+    if question.readable and np.count_nonzero(found.similarity):
+        meaning = _meaning(found, model)
+        signals = {"meaning": meaning} | signals | _verbatim(question, found, meaning)
     topical = question.terms[: question.topical]
     if exact := [n for n, term in enumerate(topical) if not term.isalpha() and cues.IDENTIFIER.search(term)]:
         signals["identifier"] = _held(found, exact)
-    proper = {term for name in cues.NAME.findall(question.topic) for term in terms(name) if len(term) > 1}
-    if named := [n for n, term in enumerate(topical) if term in proper]:
+    if named := [n for n, term in enumerate(topical) if term in question.proper]:
         signals["name"] = _held(found, named)
     if question.names or (question.speakers and found.speaker.any()):
         signals["speaker"] = _speaker(question, found)
@@ -83,7 +84,7 @@ def _held(found: Candidates, columns: list[int]) -> Vectors:
     return held
 
 
-def verbatim(question: Question, found: Candidates, closeness: Vectors) -> Signals:
+def _verbatim(question: Question, found: Candidates, closeness: Vectors) -> Signals:
     """Make up for the vector of a row that is one of very few to hold the whole topic."""
     whole = found.counts[:, : question.topical].all(axis=1)
     holders = np.count_nonzero(whole) if question.topical else 0

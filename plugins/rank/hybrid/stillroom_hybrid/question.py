@@ -18,6 +18,7 @@ _FRAMING = 0.3
 _SECOND_SPEAKER = 0.6
 """Of two people named, the first is more often the subject."""
 _ASKER = 0.5
+_NAME_PART = re.compile(r"[^\W\d_]{2,}")
 
 
 @frozen(kw_only=True, eq=False)
@@ -36,6 +37,10 @@ class Question:
     speakers: dict[str, float]
     """How surely it asks about each."""
     times: list[Mention]
+    proper: set[str]
+    """The terms of all proper names, speakers' or not."""
+    readable: bool
+    """Whether the model can read its script."""
 
     @property
     def open(self) -> bool:
@@ -48,7 +53,10 @@ def read(query: Query, view: View) -> Question:
     every = _bounded(list(dict.fromkeys(terms(text))))
     speakers: dict[str, float] = {}
     named: list[str] = []
-    found = [(match, speaker) for speaker in view.speakers(every) if (match := _find(speaker, text))]
+    proper = {term for name in cues.NAME.findall(text)[:_MOST_TERMS] for term in terms(name) if len(term) > 1}
+    # A name such as Will is a stop word, and so is not among the query's terms.
+    known = view.speakers([*every, *sorted(proper.difference(every))])
+    found = [(match, speaker) for speaker in known if (match := _find(speaker, text))]
     for match, speaker in sorted(found, key=lambda each: each[0].start()):
         speakers[speaker] = _SECOND_SPEAKER if speakers else 1.0
         # "mark" may well be a word where Mark is a speaker.
@@ -76,6 +84,8 @@ def read(query: Query, view: View) -> Question:
         names=len(set(named)),
         speakers=speakers,
         times=times,
+        proper=proper,
+        readable=view.model is None or script(topic) in view.model.scripts,
     )
 
 
@@ -89,10 +99,11 @@ def _whole(name: str) -> str:
 
 
 def _find(speaker: str, text: str) -> re.Match[str] | None:
-    """Find a speaker's whole name in any case, or else a part of it as they write it."""
+    """Find a speaker's whole name in any case, or else a part of it with a capital."""
     if speaker.casefold() in cues.ROLES:
         return None
-    return re.search(_whole(speaker), text, re.IGNORECASE) or re.search("|".join(map(_whole, speaker.split())), text)
+    parts = [part[0].upper() + part[1:] for part in _NAME_PART.findall(speaker)] or [speaker]
+    return re.search(_whole(speaker), text, re.IGNORECASE) or re.search("|".join(map(_whole, parts)), text)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Signals from the text and vectors of the few best candidates, where turns or passages are among them."""
+"""Signals that need a loaded record, and so are worked out for the few best candidates only."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from stillroom.candidates import Candidates
 from stillroom.records import POSITION_BITS, Record, Vectors
-from stillroom.text import terms
+from stillroom.text import script, terms
 from stillroom.text.dates import Mention, mentions
+from stillroom.values import Model
 from stillroom_hybrid import cues
 from stillroom_hybrid.matching import Signals
 from stillroom_hybrid.question import Question
@@ -21,6 +22,11 @@ _READ = 1500
 _PREFIX = 4
 _WORTH_LOADING = 0.4
 _VAGUE_DAYS = 31
+_FOREIGN = 0.5
+"""What a memory's vector counts for if the model cannot read most of its text."""
+_OF_TURNS = ("nearby_words", "nearby_meaning", "length", "reply")
+_OTHER_KINDS = 0.25
+"""What a signal counts for outside the kind that it is made for. A passage needs its neighbours less than a turn."""
 
 
 @frozen(eq=False)
@@ -60,7 +66,29 @@ def _examples() -> dict[str, set[str]]:
     return examples
 
 
-def signals(question: Question, share: Vectors, records: Sequence[Record], vectors: Vectors) -> Signals:
+def distrust(signals: Signals, records: Sequence[Record], model: Model | None) -> None:
+    """Lower, in place, the meaning of texts in a script that the model cannot read."""
+    for n, record in enumerate(records):
+        if model and "meaning" in signals and script(record.text) not in model.scripts:
+            signals["meaning"][n] *= _FOREIGN
+
+
+def tagged(records: Sequence[Record], tags: Sequence[str]) -> Vectors:
+    return np.array([any(tag in tags for tag in record.tags) for record in records], np.float32)
+
+
+def refine(
+    signals: Signals, question: Question, share: Vectors, records: Sequence[Record], vectors: Vectors
+) -> Signals:
+    """Return these signals suited to each record's kind, and with those of its text, among turns or passages."""
+    refined = signals | _of_texts(question, share, records) | {"echo": _echo(records, vectors)}
+    for kind, names in ("turn", _OF_TURNS), ("fact", ("name",)):
+        factors = np.array([1 if record.kind == kind else _OTHER_KINDS for record in records], np.float32)
+        refined |= {name: signals[name] * factors for name in names if name in signals}
+    return refined
+
+
+def _of_texts(question: Question, share: Vectors, records: Sequence[Record]) -> Signals:
     topic = dict(zip(question.terms[: question.topical], share.tolist(), strict=False))
     pairs = set(pairwise(topic))
     prefixes = [(term, term[:_PREFIX]) for term in topic if term.isalpha()]
@@ -92,7 +120,7 @@ def signals(question: Question, share: Vectors, records: Sequence[Record], vecto
             }
         )
     table = np.array([list(row.values()) for row in rows], np.float32)
-    return dict(zip(rows[0], table.T, strict=True)) | {"echo": _echo(records, vectors)}
+    return dict(zip(rows[0], table.T, strict=True))
 
 
 def replies(found: Candidates, previous: NDArray[np.intp], match: Vectors) -> Vectors:
