@@ -24,9 +24,9 @@ class Pick:
     """Why it is here, if not by its own rank."""
 
 
-def section(record: Record) -> tuple[Hashable, str]:
+def section(record: Record, under: str = "/") -> tuple[Hashable, str]:
     """Return what tells this record's section of a reply from the others, and the section's heading."""
-    directory = "" if record.path == "/" else record.path
+    directory = "" if record.path == under else record.path
     if record.kind == "turn":
         day = record.at.date().isoformat()
         return (record.session, directory, day), f"{day} {directory}".strip() + ":"
@@ -57,11 +57,11 @@ def line(pick: Pick, text: str) -> str:
     return f"- [{day}] {said}"
 
 
-def render(lines: Sequence[tuple[Record, str]]) -> str:
+def render(lines: Sequence[tuple[Record, str]], under: str = "/") -> str:
     """Lay out entries by section, the best section first. Turns and passages keep their own order."""
     sections: dict[tuple[Hashable, str], list[tuple[Record, str]]] = {}
     for record, text in lines:
-        sections.setdefault(section(record), []).append((record, text))
+        sections.setdefault(section(record, under), []).append((record, text))
     blocks = []
     for (_, heading), members in sections.items():
         texts = [text for _, text in sorted(members, key=lambda member: member[0].place)]

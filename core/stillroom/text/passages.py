@@ -20,3 +20,8 @@ def passages(text: str, name: str = "") -> list[Passage]:
             found.append("")
         found[-1] += sentence
     return [Passage(each) for each in found if each.strip()]
+
+
+def opening(text: str, name: str = "") -> tuple[str, str]:
+    """Return a document's title, if it has one, and the text that introduces it."""
+    return "", text[:2000]

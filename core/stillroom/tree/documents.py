@@ -1,0 +1,103 @@
+"""Writing a document as a new version at its path."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import evolve
+
+from stillroom import arguments, drafts, limits, paths, writing
+from stillroom.changes import Changes
+from stillroom.drafts import Draft, searched_text, searched_text_of
+from stillroom.errors import InputError
+from stillroom.filters import Filter
+from stillroom.records import MEMORY_KINDS, Record, Vectors
+from stillroom.results import Receipt
+from stillroom.space import Shelf, Space
+from stillroom.text.passages import passages
+from stillroom.tree.retiring import KEY, retire, versions_at
+from stillroom.tree.survey import STANDARD
+from stillroom.versions import Versions
+
+_INHERITED = ("tags", "importance", "sensitivity")
+
+
+def write(space: Space, path: str, text: str, options: Mapping[str, Any]) -> Receipt:
+    """`options` are arguments of `remember`; None stands for one that was not given."""
+    given = {name: value for name, value in options.items() if value is not None}
+    # A document may be longer than `check` lets a memory be.
+    draft = drafts.check({**given, "text": "-", "path": path, "key": KEY}, space.now())
+    draft.fields |= {"kind": "document", "text": arguments.text(text, "The document", limits.DOCUMENT)}
+    drafts.screen(space.stages, [draft])
+    _embed(space, draft)
+    with space.writing() as shelf:
+        earlier = _latest(shelf, draft.fields["path"])
+        if earlier:
+            floor = draft.fields["sensitivity"]
+            draft.fields |= {name: getattr(earlier, name) for name in _INHERITED if name not in given}
+            draft.fields["sensitivity"] = max(floor, draft.fields["sensitivity"])
+        if earlier and _repeats(shelf, earlier, draft):
+            receipt = _relabel(shelf, earlier, draft)
+        else:
+            [receipt] = writing.file(shelf, space.stages, [draft])
+            receipt = evolve(receipt, reason=receipt.reason.replace(f"under the key {KEY!r}", "of the document"))
+        if earlier:
+            retire(shelf, [earlier])
+    space.announce("remembered", [receipt.id])
+    return receipt
+
+
+def check_free(shelf: Shelf, path: str) -> None:
+    """Refuse a path for a new document if it is a directory, or lies below a document."""
+    if path in STANDARD or shelf.store.tally(shelf.name, Filter(kinds=MEMORY_KINDS, under=path), "kind"):
+        raise InputError(f"{path} is a directory. Name a document in it, such as {path.rstrip('/')}/notes.md.")
+    check_directory(shelf, path)
+
+
+def check_directory(shelf: Shelf, path: str) -> None:
+    """Refuse a path that cannot be a directory."""
+    where = Filter(kinds=("document",), keys=(KEY,), paths=paths.lineage(path))
+    for taken in () if where.is_empty else shelf.store.tally(shelf.name, where, "path"):
+        raise InputError(f"{taken} is a document, so nothing can be filed below it.")
+
+
+def _latest(shelf: Shelf, path: str) -> Record | None:
+    versions = versions_at(shelf, [path]).get(path)
+    if not versions:
+        check_free(shelf, path)
+        return None
+    if not shelf.shows(versions[-1]):
+        raise InputError(f"The path {path} is taken. Choose another.")
+    return versions[-1]
+
+
+def _repeats(shelf: Shelf, earlier: Record, draft: Draft) -> bool:
+    same = earlier.text == draft.fields["text"] and draft.fields.get("at", earlier.at) >= earlier.at
+    return same and Versions(shelf).is_live(earlier)
+
+
+def _relabel(shelf: Shelf, earlier: Record, draft: Draft) -> Receipt:
+    """The same text again makes no new version, but what was said about it holds."""
+    revised = evolve(earlier, **{"expires": None, **draft.fields, "at": earlier.at})
+    if revised != earlier:
+        changes = Changes(shelf)
+        changes.revise(revised)
+        changes.write()
+    return Receipt(earlier.id, "duplicate", "unchanged", sensitivity=revised.sensitivity, findings=draft.findings)
+
+
+def _embed(space: Space, draft: Draft) -> None:
+    """Split the draft into passages, and embed those that its latest version does not hold."""
+    path, embedder = draft.fields["path"], space.stages.embedder
+    pieces = passages(draft.fields["text"], path)
+    texts = [searched_text(piece.heading, piece.text) for piece in pieces]
+    known: dict[str, Vectors] = {}
+    with space.reading() as shelf:
+        embedder.check(shelf.model)
+        if earlier := _latest(shelf, path):
+            parts = shelf.entries(kinds=("passage",), refs=[earlier.id])
+            known = {searched_text_of(part.record): part.vector for part in parts if part.vector is not None}
+    if embedder.model and (missing := [text for text in dict.fromkeys(texts) if text not in known]):
+        known |= zip(missing, embedder.embed(missing, "document"), strict=True)
+        draft.embedded = True
+    draft.passages = [(piece, known.get(text)) for piece, text in zip(pieces, texts, strict=True)]
+    draft.vector = next(iter(known.values()), None)
