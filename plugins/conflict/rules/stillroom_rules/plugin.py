@@ -1,35 +1,46 @@
 """The default conflict resolver."""
 
-import re
 from collections.abc import Sequence
 
 from attrs import frozen
 
-from stillroom import hookimpl
-from stillroom.text import terms
+from stillroom import hookimpl, option
+from stillroom.records import Record
 from stillroom.values import Pair, Query, Verdict
-
-_CHANGE = re.compile(r"\b(?:now|not|no longer|switched|moved|changed|lives? in)\b|现在|不再|改")
+from stillroom_rules import judging, triage
 
 
 @frozen(eq=False)
 class Rules:
-    """Links facts that share most of their terms."""
+    """Supersedes where grammar leaves no doubt, and links as rivals what only looks like an update."""
+
+    supersede: bool = option(True, "Let a clear update replace a fact. If false, the two become rivals.")
+    reworded: bool = option(True, "Also link a likely update that is worded differently from the fact.")
+
+    @hookimpl
+    def reach(self, records: Sequence[Record]) -> list[float]:
+        return [triage.reach(record.text) for record in records]
 
     @hookimpl
     def resolve(self, pairs: Sequence[Pair], verdicts: Sequence[Verdict | None]) -> list[Verdict | None]:
-        return [verdict or _verdict(pair) for pair, verdict in zip(pairs, verdicts, strict=True)]
+        found = list(verdicts)
+        guesses: list[tuple[float, int, Verdict]] = []
+        for at, pair in enumerate(pairs):
+            older, newer = pair.older.text, pair.newer.text
+            if found[at] or triage.hopeless(older, newer, pair.closeness):
+                continue
+            ruling = judging.by_rule(older, newer)
+            if isinstance(ruling, Verdict):
+                found[at] = ruling if self.supersede else Verdict("rivals", ruling.reason)
+            elif ruling is None and self.reworded:
+                odds, verdict = judging.by_evidence(older, newer, pair.closeness)
+                guesses += [(odds, -at, verdict)] * (odds > 0)
+        # An update is seldom about two facts, so only the likeliest guess stands.
+        if guesses:
+            _, at, verdict = max(guesses)
+            found[-at] = verdict
+        return found
 
     @hookimpl
     def arbitrate(self, query: Query, pairs: Sequence[Pair]) -> list[bool]:
-        asked = set(terms(query.text))
-        return [len(asked & set(terms(p.older.text))) > len(asked & set(terms(p.newer.text))) for p in pairs]
-
-
-def _verdict(pair: Pair) -> Verdict | None:
-    old, new = terms(pair.older.text), terms(pair.newer.text)
-    if old[:1] != new[:1] or 2 * len({*old} & {*new}) < len({*old}):
-        return None
-    if _CHANGE.search(pair.newer.text):
-        return Verdict("replaces", "the newer one reports a change")
-    return Verdict("rivals", "they differ in a value") if len(old) == len(new) else None
+        return [judging.asks_for_older(query.text, pair.older.text, pair.newer.text) for pair in pairs]

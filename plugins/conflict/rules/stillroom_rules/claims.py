@@ -1,0 +1,294 @@
+"""A shallow parse of a statement: its subject, verb, values and cues."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from attrs import frozen
+
+from stillroom.text import grammar
+from stillroom.text.wording import PAUSE, Phrases, Word, is_verb, words
+from stillroom_rules import cues, kinds
+
+LONGEST = 600
+"""The most characters in a text that is parsed. A longer one says too much to be outdated as a whole."""
+
+FUNCTION_WORDS = (
+    grammar.DETERMINERS
+    | grammar.AUXILIARIES
+    | grammar.PREPOSITIONS
+    | grammar.SUBJECT_PRONOUNS
+    | grammar.SUBORDINATORS
+    | grammar.RELATIVES
+    | grammar.CONJUNCTIONS
+    | {PAUSE, "been", "being", "me", "us", "there", "我", "们", "是", "在", "把", "被", "个", "里", "上", "和"}
+)
+_CLAUSE_STARTS = grammar.SUBORDINATORS | grammar.RELATIVES | {PAUSE, "and", "but", "so"}
+_BEFORE_NOUNS = grammar.DETERMINERS | grammar.PREPOSITIONS
+_INSIDE_NAMES = ("of", "the", "de", "van", "von", "and", "&", "-")
+_NO_TAGS: frozenset[str] = frozenset()
+
+
+class Token(NamedTuple):
+    key: str
+    text: str
+    form: str
+    """As `Word.form`, or "proper" for a run of capitalised words."""
+    tags: frozenset[str] = _NO_TAGS
+    article: str = ""
+
+    @property
+    def kinds(self) -> set[str]:
+        return {tag[5:] for tag in self.tags if tag.startswith("kind:")}
+
+    @property
+    def is_name(self) -> bool:
+        return self.form in ("proper", "name")
+
+    @property
+    def is_content(self) -> bool:
+        return self.key not in FUNCTION_WORDS and "filler" not in self.tags and (self.key[0].isalnum() or self.is_name)
+
+
+Tokens = tuple[Token, ...]
+
+
+@frozen
+class Claim:
+    tokens: Tokens
+    frame: Tokens
+    """The tokens without negation, fillers and words such as "now"."""
+    verb: int
+    """Where the predicate starts in `frame`; its length if no verb was found."""
+    tags: frozenset[str]
+    negations: int
+    is_event: bool
+    """It tells of something that happened, not of how things stand."""
+
+    @property
+    def subject(self) -> Tokens:
+        return self.frame[: self.verb]
+
+    @property
+    def predicate(self) -> Tokens:
+        return self.frame[self.verb :]
+
+    @property
+    def is_firm(self) -> bool:
+        """It asserts, without doubt or addition, how things are from now on."""
+        return self.tags.isdisjoint(("unsure", "also", "before", "passing"))
+
+
+def keys(tokens: Sequence[Token]) -> list[str]:
+    return [token.key for token in tokens]
+
+
+def tags_of(tokens: Sequence[Token]) -> frozenset[str]:
+    return _NO_TAGS.union(*(token.tags for token in tokens))
+
+
+def kinds_of(tokens: Sequence[Token]) -> set[str]:
+    return {tag[5:] for tag in tags_of(tokens) if tag.startswith("kind:")}
+
+
+def entries(table: dict[str, str], prefix: str = "") -> Iterator[tuple[str, tuple[str, str]]]:
+    """Yield each phrase of a word list, with its tag and the form that its first word must have, if any."""
+    for tag, phrases in table.items():
+        for entry in phrases.split():
+            phrase = entry.lstrip("+").replace("_", " ")
+            form = "past" if entry[0] == "+" else words(phrase)[0].form if phrase.isascii() else ""
+            yield phrase, (prefix + tag, form)
+
+
+@lru_cache(2048)
+def parse(text: str) -> Claim:
+    tokens = tuple(_with_measures(list(_with_names(list(_tokens(words(text)))))))
+    frame = _frame(tokens)
+    verb = _verb(frame)
+    tags = tags_of(tokens)
+    return Claim(
+        tokens, frame, verb, tags, sum("not" in token.tags for token in tokens), _is_event(tokens, frame, verb)
+    )
+
+
+@cache
+def _lexicon() -> tuple[Phrases[tuple[str, str]], Phrases[tuple[str, str]]]:
+    found = [
+        *entries(cues.CUES),
+        *entries(cues.MARKS),
+        *entries(cues.QUESTIONS, "asks:"),
+        *entries(kinds.UNITS, "unit:"),
+        *entries(kinds.VALUES, "kind:"),
+        *entries(kinds.TOPICS, "topic:"),
+        *entries({"word": kinds.OPPOSITES.replace("/", " ")}),
+    ]
+    return Phrases(entry for entry in found if " " not in entry[0]), Phrases(e for e in found if " " in e[0])
+
+
+def _tokens(found: list[Word]) -> Iterator[Token]:
+    """Join Han characters into known words, and give each word of an English phrase the phrase's tags."""
+    single, multiple = _lexicon()
+    shared = [_tags(phrase, meanings) for phrase, meanings in multiple.split(found) for _ in phrase]
+    at, article, opens = 0, "", True
+    for phrase, meanings in single.split(found):
+        word, tags = phrase[0], _tags(phrase, meanings) | shared[at]
+        at += len(phrase)
+        if word.base in grammar.ARTICLES and at < len(found) and (opens or word.text != "A"):
+            article, opens = "the" if word.base == "the" else "a", False
+            continue
+        text = "".join(part.text for part in phrase)
+        key, form = "".join(part.base for part in phrase), word.form
+        common = (
+            opens and text[1:].islower() and (tags or form in ("past", "ing") or key in FUNCTION_WORDS or is_verb(key))
+        )
+        if text[0].isupper() and key != "i" and not common:
+            if key == "may":
+                tags = frozenset({"kind:date"})
+            tags = frozenset(tag for tag in tags if tag.startswith(("kind:", "unit:", "topic:device")))
+            if tags.isdisjoint(("kind:date", "kind:weekday")) and form != "name":
+                key, form = text.lower(), "proper"
+        yield Token(text if form == "name" else key, text, form, tags, article)
+        article, opens = "", key == PAUSE and text != ","
+
+
+def _tags(phrase: Sequence[Word], meanings: Sequence[tuple[str, str]]) -> frozenset[str]:
+    if not meanings:
+        return _NO_TAGS
+    return frozenset(tag for tag, form in meanings if form in ("", phrase[0].form))
+
+
+def _with_names(tokens: list[Token]) -> Iterator[Token]:
+    """Make one token of "Duchy of Upper Lorraine"."""
+    at = 0
+    while at < len(tokens):
+        end = at + 1
+        while tokens[at].form == "proper" and end < len(tokens):
+            joint = tokens[end].key in _INSIDE_NAMES[:5] or (tokens[end].text == "." and len(tokens[end - 1].text) < 3)
+            if end + joint == len(tokens) or tokens[end + joint].form != "proper":
+                break
+            end += joint + 1
+        run = tokens[at:end]
+        if len(run) > 1:
+            text = " ".join(token.text for token in run)
+            yield Token(text.lower(), text, "proper", tags_of(run), run[0].article)
+        else:
+            yield run[0]
+        at = end
+
+
+def _with_measures(tokens: list[Token]) -> Iterator[Token]:
+    """Make one token of a number and its unit, with the kind of thing that it measures."""
+    at = 0
+    while at < len(tokens):
+        token, end = tokens[at], at + 1
+        if token.key in ("$", "€", "£", "¥") and end < len(tokens) and tokens[end].form == "number":
+            token, end = tokens[end]._replace(key=token.key + tokens[end].key, article=token.article), end + 1
+            token = token._replace(tags=frozenset({"kind:money"}))
+        if token.form == "number":
+            before = tokens[at - 1] if at else token
+            after = tokens[end] if end < len(tokens) else token
+            after = after._replace(key="am", tags=frozenset({"unit:clock"})) if after.text.lower() == "am" else after
+            found = token.kinds or {tag[5:] for tag in after.tags if tag.startswith("unit:")}
+            if any(tag.startswith("unit:") for tag in after.tags):
+                token, end = token._replace(key=f"{token.key} {after.key}", text=token.text + after.text), end + 1
+                if after.key == "年" and len(token.text) < 4:
+                    found = {"duration"}
+            token = token._replace(
+                tags=frozenset(f"kind:{kind}" for kind in found or [_bare(token.key, before, after)])
+            )
+        yield token
+        at = end
+
+
+def _bare(number: str, before: Token, after: Token) -> str:
+    is_year = len(number) == 4 and number.startswith(("19", "20")) and before.key in grammar.PREPOSITIONS
+    if is_year or "kind:date" in before.tags | after.tags or number.count("-") == 2 or "/" in number:
+        return "date"
+    if ":" in number or (before.key == "at" and len(number) < 3 and number.isdecimal()):
+        return "clock"
+    return "number"
+
+
+def _frame(tokens: Tokens) -> Tokens:
+    start = 0
+    for at, token in enumerate(tokens[:6]):
+        if token.key == PAUSE and all(
+            not t.tags.isdisjoint(("correct", "now")) or t.key in _OPENERS for t in tokens[start:at]
+        ):
+            start = at + 1
+    kept: list[Token] = []
+    for at, token in enumerate(tokens[start:], start):
+        after = tokens[at + 1] if at + 1 < len(tokens) else token
+        helps = (token.key == "do" and "not" in after.tags) or (token.key == "have" and after.key == "been")
+        if token.key == "没有":
+            kept.append(token._replace(key="有", tags=frozenset({"verb", "many", "counts"})))
+        elif token.key == "不用":
+            kept.append(token._replace(key="用", tags=frozenset({"verb", "runs"})))
+        elif not helps and token.tags.isdisjoint(("not", "now", "filler")) and token.key not in ("actually", "其实"):
+            kept.append(token._replace(key="be") if token.key == "been" else token)
+    while kept and kept[-1].key == PAUSE:
+        kept.pop()
+    return tuple(kept)
+
+
+_OPENERS = ("update", "note", "fyi", "btw", "ok", "okay", "well", "oh")
+
+
+def _verb(frame: Tokens) -> int:
+    guess = len(frame)
+    relative = False
+    for at, token in enumerate(frame):
+        before = frame[at - 1] if at else None
+        if "verb" in token.tags or (not token.key.isascii() and not token.tags.isdisjoint(_CHANGES)):
+            return at
+        if token.key in _CLAUSE_STARTS and at:
+            if guess < at:
+                break
+            relative = token.key in grammar.RELATIVES or token.key == "where"
+        elif token.form != "proper" and (token.key in grammar.AUXILIARIES or _agrees(before, token)):
+            if relative:
+                relative = False
+            elif token.key in grammar.AUXILIARIES and not (before and before.key == "to"):
+                return guess if guess < at and frame[guess - 1].key in grammar.SUBJECT_PRONOUNS else at
+            elif guess > at:
+                guess = at
+    if guess == len(frame):
+        # An unknown verb still shows by its ending, after a noun.
+        guess = next((at for at in range(1, len(frame)) if _inflected(frame[at - 1], frame[at])), guess)
+    return guess
+
+
+_CHANGES = ("switch", "move", "rename", "retime", "resize", "handover", "stop")
+
+
+def _agrees(before: Token | None, token: Token) -> bool:
+    if before is None:
+        return token.form == "past" and not token.article
+    if before.key in grammar.SUBJECT_PRONOUNS or (before.tags & {"habit", "also", "still"} and is_verb(token.key)):
+        return token.tags.isdisjoint(("habit", "also", "still", "unsure")) or is_verb(token.key)
+    if token.article or before.key in _BEFORE_NOUNS or before.form == "number" and token.form != "s":
+        return False
+    if token.form == "past":
+        return True
+    # After a name the verb may be bare, since "does not" has been taken out.
+    return (
+        is_verb(token.key)
+        and token.form != "ing"
+        and (before.form == "proper" or (token.form == "s") != (before.form == "s"))
+    )
+
+
+def _inflected(before: Token, token: Token) -> bool:
+    return token.form == "s" and not token.article and before.key not in _BEFORE_NOUNS and before.form != "number"
+
+
+def _is_event(tokens: Tokens, frame: Tokens, verb: int) -> bool:
+    for token, after in pairwise(tokens):
+        if (token.key == "了" and after.key != PAUSE) or (after.key == "过" and "verb" in token.tags):
+            return True
+    did = any(token.key == "do" and token.form == "past" for token in tokens)
+    if verb == len(frame):
+        return did
+    perfect = frame[verb].key == "have" and any(token.form == "past" for token in frame[verb + 1 : verb + 2])
+    return did or perfect or frame[verb].form == "past"

@@ -1,0 +1,55 @@
+"""Log odds for each sign in `evidence`. Written by tests/benchmarks/fit_rules.py; refit rather than edit."""
+
+RELATED = {
+    "bias": -6.37,
+    "closeness": 10.03,
+    "no_closeness": 3.12,
+    "overlap": 2.49,
+    "overlap_alone": 1.74,
+    "characters": 5.06,
+    "subject_named": 2.04,
+    "subject_known": 1.11,
+    "shared_name": 1.3,
+    "shared_topic": 0.62,
+    "shared_kind": 0.93,
+    "other_subject": -0.35,
+}
+
+CHANGED = {
+    "bias": -1.11,
+    "change_verb": 0.08,
+    "unfit_change_verb": -0.08,
+    "stop": 0.72,
+    "outcome": 0.8,
+    "correction": 0.8,
+    "now": 0.94,
+    "recent": 1.14,
+    "sweeping": 0.38,
+    "happened": 0.92,
+    "two_clauses": 1.75,
+    "same_topic": 0.55,
+    "other_topic": -0.18,
+    "other_value": 2.06,
+    "same_value": -1.05,
+    "predicate_named": 0.38,
+    "same_subject_only": -0.65,
+    "other_attribute": -0.91,
+    "other_subject": -0.6,
+    "older_is_event": -1.37,
+    "addition": -0.88,
+}
+
+OLDER = {
+    "bias": -1.01,
+    "change": -1.76,
+    "related": -0.35,
+    "names_older": 1.52,
+    "names_older_subject": 1.06,
+    "names_older_characters": 0.52,
+    "names_newer": -1.74,
+    "older_answers": 1.44,
+    "newer_answers": -0.18,
+    "older_topic": 0.81,
+    "newer_topic": -0.45,
+    "yes_or_no": -0.64,
+}
