@@ -27,11 +27,12 @@ _SURNAME = (
     "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁卢姚沈钟姜崔谭陆范汪廖贾韦夏"
     "邹孟熊秦邱尹薛闫雷侯陶贺顾郝龚邵钱戴莫孔汤]"
 )
-NAME = re.compile(
-    rf"(?<=[a-z,] )[A-Z][a-z]+|\b[A-Z][a-z]+(?=['’]s)|[小老阿](?!程序){_SURNAME}|{_SURNAME}(?:总|姐|哥|老师|经理|医生)"
-    rf"|^{_SURNAME}\w{{1,2}}(?=的)"
-)
+_PERSON = f"[小老阿](?!程序){_SURNAME}|{_SURNAME}(?:总(?![是共])|姐|哥|老师|经理|医生)"
+_POSSESSOR = r"\b(?!(?:What|Who|Where|When|How|Why|It|That|There|Here|He|She|Let)\b)[A-Z][a-z]+(?=['’]s)"
+NAME = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+|{_POSSESSOR}|{_PERSON}|^{_SURNAME}\w{{1,2}}(?=的)")
 """A proper name in a query."""
+OWNER = re.compile(rf"({_POSSESSOR}|{_PERSON})(?:['’]s (\w+))?")
+"""Whose something is, and in English what."""
 
 ASKS_TIME = re.compile(
     r"^\W*(?:since )?when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date|time)\b"

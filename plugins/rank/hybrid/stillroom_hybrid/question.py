@@ -6,6 +6,7 @@ from functools import cache
 
 from attrs import frozen
 
+from stillroom.records import Record
 from stillroom.text import script, stopwords, terms
 from stillroom.text.dates import Mention, mentions
 from stillroom.values import Query
@@ -39,6 +40,8 @@ class Question:
     times: list[Mention]
     proper: set[str]
     """The terms of all proper names, speakers' or not."""
+    owners: list[tuple[str, str]]
+    """Each "Ana's desk" in it, as a name and a thing."""
     readable: bool
     """Whether the model can read its script."""
 
@@ -46,6 +49,14 @@ class Question:
     def open(self) -> bool:
         """Whether it gives no topic, as in "What did Ana say last week?"."""
         return all(each < 1 for each in self.emphasis[: self.topical])
+
+    def is_about_another(self, record: Record) -> bool:
+        """Whether this asks for Ana's desk, and a fact gives Bo's desk without a word of Ana."""
+        subject = cues.OWNER.match(record.text) if self.owners and record.kind == "fact" else None
+        if not subject or all(thing != (subject[2] or "") for _, thing in self.owners):
+            return False
+        whole = f"{record.text} {record.path} {record.speaker}".casefold()
+        return subject[1] not in self.text and not any(name.casefold() in whole for name, _ in self.owners)
 
 
 def read(query: Query, view: View) -> Question:
@@ -61,7 +72,7 @@ def read(query: Query, view: View) -> Question:
         speakers[speaker] = _SECOND_SPEAKER if speakers else 1.0
         # "mark" may well be a word where Mark is a speaker.
         if not match[0].islower() or text.islower():
-            named += [term for term in terms(match[0]) if term in every]
+            named += terms(match[0])
             topic = re.sub(_whole(match[0]) + "(?:['’]s?|的)?", "", topic)
     if not speakers and cues.FIRST_PERSON.search(text) and not cues.SECOND_PERSON.search(text):
         speakers = dict.fromkeys(cues.ASKERS, _ASKER)
@@ -85,6 +96,7 @@ def read(query: Query, view: View) -> Question:
         speakers=speakers,
         times=times,
         proper=proper,
+        owners=cues.OWNER.findall(text)[:_MOST_TERMS] if proper else [],
         readable=view.model is None or script(topic) in view.model.scripts,
     )
 

@@ -52,7 +52,9 @@ class Hybrid(Weights):
         # Even a vector that means little fetches what was said during a span.
         vector = view.embed(question.topic) if question.readable or question.times else None
         size, during = max(self.candidates, query.limit), matching.span(question.times)
-        found = view.search(Search(vector=vector, terms=question.terms, limit=size, around=_AROUND, during=during))
+        # Many of those found will be by someone other than the speaker named.
+        wanted = 2 * size if question.names else size
+        found = view.search(Search(vector=vector, terms=question.terms, limit=wanted, around=_AROUND, during=during))
         if not len(found):
             return None
 
@@ -83,6 +85,7 @@ class Hybrid(Weights):
         if sequential:
             chosen["reply"] = wording.replies(found, previous[rows], matching.match(signals))
             chosen = wording.refine(chosen, question, share, records, vectors)
+            chosen |= wording.agreement(records, vectors, sum(weights[name] * chosen[name] for name in chosen))
         return Shortlist(question, records, vectors, chosen, weights, floor)
 
     def _scale(

@@ -42,6 +42,8 @@ class Shortlist:
             dropped = ""
             if relevance[n] < self.floor:
                 dropped = "not relevant enough"
+            elif self.question.is_about_another(records[n]):
+                dropped = "about someone else"
             elif kept and kept[0].score - scores[n] > (turn_spread if records[n].kind == "turn" else spread):
                 dropped = "far below the best"
             if not dropped or len(missed) < NEAR_MISSES:
@@ -62,7 +64,7 @@ class Shortlist:
         if question.open:
             by_speaker = by_date = 2.0
         else:
-            by_speaker, by_date = 1.0, float(bool(question.names) or max(points) >= self.floor)
+            by_speaker, by_date = 0.6, float(bool(question.names) or max(points) >= self.floor)
         return [
             own + by_date * each.get("date", 0) + (by_speaker * each.get("speaker", 0) if question.names else 0)
             for own, each in zip(points, signals, strict=True)

@@ -20,6 +20,8 @@ from stillroom_hybrid.question import Question
 _READ = 1500
 """How many of a text's characters are looked at."""
 _PREFIX = 4
+_SOFTNESS = 2
+"""A turn this many points lower has 1/e of the say."""
 _WORTH_LOADING = 0.4
 _VAGUE_DAYS = 31
 _FOREIGN = 0.5
@@ -88,6 +90,21 @@ def refine(
     return refined
 
 
+def agreement(records: Sequence[Record], vectors: Vectors, scores: Vectors) -> Signals:
+    """Return how far each turn shares a session, and a subject, with the other turns that score well."""
+    turns = np.array([record.kind == "turn" for record in records])
+    session = np.array([record.place >> POSITION_BITS for record in records])
+    votes = np.exp((scores - scores.max()) / _SOFTNESS) * turns
+    votes /= max(votes.sum(), 1e-9)
+    centred = vectors - vectors.mean(axis=0)
+    others = votes * turns[:, None]
+    np.fill_diagonal(others, 0)
+    return {
+        "session": ((session == session[:, None]) * others).sum(axis=1),
+        "consensus": (centred @ centred.T * others).sum(axis=1),
+    }
+
+
 def _of_texts(question: Question, share: Vectors, records: Sequence[Record]) -> Signals:
     topic = dict(zip(question.terms[: question.topical], share.tolist(), strict=False))
     pairs = set(pairwise(topic))
@@ -103,7 +120,7 @@ def _of_texts(question: Question, share: Vectors, records: Sequence[Record]) -> 
         read, turn = _traits(record.text[:_READ]), record.kind == "turn"
         rows.append(
             {
-                "phrase": turn and len(pairs & read.pairs) / (len(topic) or 1),
+                "phrase": record.kind != "passage" and len(pairs & read.pairs) / (len(topic) or 1),
                 "word_forms": sum(
                     [topic[t] for t, start in prefixes if start in read.prefixes and t not in read.terms]
                 ),

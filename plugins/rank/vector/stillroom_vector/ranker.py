@@ -17,6 +17,8 @@ class Vector:
     def rank(self, query: Query, view: View) -> list[Scored]:
         vector = view.embed(query.text)
         if vector is None:
+            if not view.directories():
+                return []
             raise ConfigError('The ranker "vector" needs an embedder. Configure one, or use the ranker "hybrid".')
         found = view.search(Search(vector=vector, limit=query.limit))
         rows = (-found.similarity).argsort(kind="stable")[: query.limit]
