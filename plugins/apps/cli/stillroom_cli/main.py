@@ -1,7 +1,7 @@
 """The `stillroom` command: it finds the verb, and turns an error into a message and an exit code."""
 
 import sys
-from contextlib import closing, redirect_stdout
+from contextlib import closing
 from typing import Any
 
 import click
@@ -30,9 +30,7 @@ class _Verbs(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command = verbs.own(cmd_name)
         if command is None and cmd_name in verbs.added_names():
-            # What a plugin prints as it is imported is no part of the answer.
-            with redirect_stdout(sys.stderr):
-                command = verbs.added(cmd_name)
+            command = verbs.added(cmd_name)
         if command is not None:
             add_shared_options(command)
         return command
@@ -59,8 +57,7 @@ class _Verbs(click.Group):
             terminal.warn(f"Warning: {fault}")
 
     def _sections(self) -> tuple[dict[str, dict[str, click.Command]], list[str]]:
-        with redirect_stdout(sys.stderr):
-            added, faults = verbs.survey()
+        added, faults = verbs.survey()
         return {**verbs.built_in(), "From plugins": added}, faults
 
 

@@ -1,5 +1,7 @@
 """Finding verbs: this package's own, then those that other packages add."""
 
+import sys
+from contextlib import redirect_stdout
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -13,7 +15,7 @@ _SECTIONS = {
     "tree": "Documents and directories",
     "lifecycle": "Conversations",
     "operations": "Upkeep",
-    "setup": "Set-up",
+    "setting_up": "Set-up",
 }
 
 
@@ -46,7 +48,12 @@ def added(name: str) -> click.Command:
     plugin = discovery.find("command", name)
     if own(name):
         raise PluginError(f"The {plugin} is ignored, because that verb is built in. Uninstall or rename it.")
-    command = plugin.load()
+    try:
+        # What a plugin prints as it is imported is no part of the answer.
+        with redirect_stdout(sys.stderr):
+            command = plugin.load()
+    except SystemExit as error:
+        raise PluginError(f"The {plugin} exits when imported: {error.code}. Reinstall or remove it.") from error
     if not isinstance(command, click.Command):
         raise PluginError(f"The {plugin} is not a click command. Reinstall it, or tell its author.")
     return command

@@ -1,0 +1,118 @@
+"""What each tool does: one of `Stillroom`'s calls, and a short reply for a model to read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from stillroom import Memory, Receipt, Stillroom
+
+_PAGE = 50
+_QUOTED = 400
+_SETTLE = 'Call settle with ruling "supersede" if only one is true now, or "keep_both" if both are.'
+
+
+def remember(room: Stillroom, text: str, **options: Any) -> str:
+    receipt = room.remember(text, **options)
+    lines = [_receipt(receipt)]
+    lines += [f"It replaces {_entry(room.get(id))}" for id in receipt.replaced]
+    if receipt.rivals:
+        lines.append(f"New: {_entry(room.get(receipt.id))}")
+        lines += [f"It may contradict {_entry(room.get(id))}" for id in receipt.rivals]
+        lines.append(_SETTLE)
+    return "\n".join(lines)
+
+
+def recall(room: Stillroom, query: str, ids: bool = False, **options: Any) -> str:
+    from stillroom.text import count_tokens
+
+    context = room.recall(query, **options)
+    if not ids:
+        return context.text or "Nothing found."
+    # Ids cost tokens too, so the weakest hits make room for them.
+    lines, left = [], context.trace.budget or 0
+    for hit in context.hits:
+        line = _line(hit.id, f"{hit.at.date()}, {hit.status}", hit.path, hit.speaker, hit.text)
+        if (cost := count_tokens(line) + 1) <= left:
+            lines.append(line)
+            left -= cost
+    return "\n".join(lines) or ("Nothing fits the budget with its id." if context.hits else "Nothing found.")
+
+
+def ls(room: Stillroom, path: str = "/", offset: int = 0) -> str:
+    nodes = room.ls(path, limit=_PAGE + 1, offset=offset)
+    more = [f"More follow: pass offset={offset + _PAGE}."] if len(nodes) > _PAGE else []
+    lines = [f"{node} (id {node.id})" if node.kind == "document" else str(node) for node in nodes[:_PAGE]]
+    return "\n".join(lines + more) or "Empty."
+
+
+def read(room: Stillroom, path: str, tier: str = "L2", budget: int = 4000) -> str:
+    if "/" not in path and (memory := _by_id(room, path)):
+        if memory.status not in ("current", "disputed"):
+            return f"[{memory.status}] {_clipped(memory.text, budget)}"
+        path = memory.path if memory.kind == "document" else f"{memory.path}/{memory.id}"
+    return room.read(path, tier, budget=budget) or "Empty."
+
+
+def write(room: Stillroom, path: str, text: str) -> str:
+    return _receipt(room.write(path, text))
+
+
+def history(room: Stillroom, id: str) -> str:
+    return _latest(map(_entry, room.history(id)))
+
+
+def conflicts(room: Stillroom) -> str:
+    pairs = _latest(f"Older: {_entry(each.older)}\nNewer: {_entry(each.newer)}\n" for each in room.conflicts())
+    return f"{pairs}\n{_SETTLE}" if pairs else "No conflicts."
+
+
+def settle(room: Stillroom, old_id: str, new_id: str, ruling: str) -> str:
+    {"supersede": room.supersede, "keep_both": room.keep_both, "reopen": room.reopen}[ruling](old_id, new_id)
+    return "\n".join(_entry(room.get(id)) for id in (old_id, new_id))
+
+
+def forget(room: Stillroom, ids: list[str]) -> str:
+    result = room.forget(*ids)
+    lines = [f"Erased: {', '.join(result.ids) or 'nothing; no memory has such an id'}."]
+    if result.remaining:
+        lines.append(f"Source turns or other versions remain, and may say the same: {', '.join(result.remaining)}.")
+    return "\n".join(lines)
+
+
+def _by_id(room: Stillroom, id: str) -> Memory | None:
+    from stillroom.errors import NotFoundError
+
+    try:
+        return room.get(id)
+    except NotFoundError:
+        return None
+
+
+def _clipped(text: str, tokens: int) -> str:
+    from stillroom.text import count_tokens
+    from stillroom.text.clipping import clip
+
+    return clip(text, tokens, count_tokens)
+
+
+def _receipt(receipt: Receipt) -> str:
+    return f"{receipt.outcome} {receipt.id}" + ("" if receipt.reason == "new" else f" ({receipt.reason})")
+
+
+def _entry(memory: Memory) -> str:
+    text = memory.text if len(memory.text) <= _QUOTED else f"{memory.text[:_QUOTED]}…"
+    return _line(memory.id, f"{memory.at.date()}, {memory.status}", memory.path, memory.speaker, text)
+
+
+def _line(id: str, standing: str, path: str, speaker: str, text: str) -> str:
+    """Later lines are indented, so that no text can pose as another entry."""
+    said = "\n  ".join(text.strip().splitlines())
+    return f"{id} [{standing}{'' if path == '/' else f', {path}'}] {f'{speaker}: ' if speaker else ''}{said}"
+
+
+def _latest(entries: Iterable[str]) -> str:
+    listed = list(entries)
+    skipped = [f"{len(listed) - _PAGE} earlier ones are left out."] if len(listed) > _PAGE else []
+    return "\n".join(skipped + listed[-_PAGE:])

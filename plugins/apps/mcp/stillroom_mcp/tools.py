@@ -1,0 +1,73 @@
+"""The tools as a model sees them. Every word here costs tokens in each conversation."""
+
+from stillroom_mcp import actions
+from stillroom_mcp.tool import Schema, Tool
+
+_TEXT: Schema = {"type": "string"}
+_TEXTS: Schema = {"type": "array", "items": _TEXT}
+_NUMBER: Schema = {"type": "integer"}
+
+TOOLS = (
+    Tool(
+        actions.remember,
+        "adds",
+        "Keep one lasting fact, preference or decision, as a sentence that stands alone. Also use it for corrections: "
+        "old versions become history. path is a directory like /user/preferences. Facts with the same key replace "
+        "each other. at (when it became true) and expires are ISO dates.",
+        {"text": _TEXT},
+        {"path": _TEXT, "key": _TEXT, "tags": _TEXTS, "at": _TEXT, "expires": _TEXT},
+    ),
+    Tool(
+        actions.recall,
+        "reads",
+        "Search memory before answering anything about the user, the project or past work. Returns current, dated "
+        "facts within budget tokens (default 1000). under is a directory; as_of a past ISO date. Set ids to get ids "
+        "for history, settle or forget.",
+        {"query": _TEXT},
+        {
+            "budget": _NUMBER,
+            "limit": _NUMBER,
+            "under": _TEXT,
+            "tags": _TEXTS,
+            "as_of": _TEXT,
+            "ids": {"type": "boolean"},
+        },
+    ),
+    Tool(
+        actions.ls,
+        "reads",
+        "Browse a memory directory, with an abstract of each entry. A fact's name is its id.",
+        {},
+        {"path": _TEXT, "offset": _NUMBER},
+    ),
+    Tool(
+        actions.read,
+        "reads",
+        "Open a memory path or id. Tier L0 is an abstract, L1 an overview, L2 (default) all that fits budget (4000).",
+        {"path": _TEXT},
+        {"tier": _TEXT | {"enum": ["L0", "L1", "L2"]}, "budget": _NUMBER},
+    ),
+    Tool(
+        actions.write,
+        "adds",
+        "Keep a long document at a memory path like /resources/plan.md. The earlier version is kept.",
+        {"path": _TEXT, "text": _TEXT},
+        {},
+    ),
+    Tool(actions.history, "reads", "List how a memory changed, oldest first.", {"id": _TEXT}, {}),
+    Tool(actions.conflicts, "reads", "List facts that may contradict each other.", {}, {}),
+    Tool(
+        actions.settle,
+        "adds",
+        "Rule on two facts. supersede: only new_id is true. keep_both: both are. reopen: undo. If unsure, ask the user.",
+        {"old_id": _TEXT, "new_id": _TEXT, "ruling": _TEXT | {"enum": ["supersede", "keep_both", "reopen"]}},
+        {},
+    ),
+    Tool(
+        actions.forget,
+        "erases",
+        "Erase memories for good, only when the user asks. To correct a fact, use remember.",
+        {"ids": _TEXTS},
+        {},
+    ),
+)
