@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from stillroom.records import Record, Sensitivity
     from stillroom.results import Conflict, Context, Forgotten, Hit, Memory, Receipt, Stats, Trace, to_json
     from stillroom.room import Stillroom
+    from stillroom.tree.results import Match, Moved, Node
 
 __all__ = [
     "ConfigError",
@@ -29,8 +30,11 @@ __all__ = [
     "Forgotten",
     "Hit",
     "InputError",
+    "Match",
     "Memory",
     "ModelError",
+    "Moved",
+    "Node",
     "NotFoundError",
     "PluginError",
     "Receipt",
@@ -49,7 +53,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        for module in ("errors", "options", "hooks", "records", "results", "room"):
+        for module in ("errors", "options", "hooks", "records", "results", "room", "tree.results"):
             if found := getattr(import_module(f"stillroom.{module}"), name, None):
                 globals()[name] = found
                 return found

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sized
 from datetime import date, datetime, time
 from numbers import Integral, Real
 from typing import Any
@@ -66,7 +66,7 @@ def names(values: object, what: str) -> tuple[str, ...]:
 def moment(value: object, what: str, *, end_of_day: bool = False) -> datetime:
     """Take a datetime, a date or ISO 8601 text. Without a zone it is local time."""
     try:
-        if isinstance(value, str):
+        if isinstance(value, str) and len(value) <= limits.NAME:
             value = (date if len(value.strip()) <= len("2026-03-02") else datetime).fromisoformat(value.strip())
         if isinstance(value, date) and not isinstance(value, datetime):
             value = datetime.combine(value, time.max if end_of_day else time.min)
@@ -101,32 +101,36 @@ def metadata(value: object) -> dict[str, Any]:
     """Return a copy as it will read back."""
     if not isinstance(value, Mapping):
         raise InputError(f"metadata must be a mapping, not {type(value).__name__}.")
-    try:
-        dumped = json.dumps(dict(value), allow_nan=False, ensure_ascii=False)
-        copy: dict[str, Any] = json.loads(text(dumped, "metadata, as JSON,", limits.METADATA), parse_int=_integer)
-    except (TypeError, ValueError, RecursionError) as error:
-        raise InputError(f"metadata must hold only JSON values: {error}") from None
-    level: list[Any] = [copy]
+    level: list[Any] = [value]
+    size = 0
     for _ in range(limits.DEPTH):
-        level = [v for c in level for v in (c.values() if isinstance(c, dict) else c) if isinstance(v, dict | list)]
-        if not level:
-            return copy
-    raise InputError(f"metadata is nested more than {limits.DEPTH} deep.")
-
-
-def _integer(digits: str) -> int:
-    if not -(2**63) <= int(digits) < 2**63:
-        raise ValueError("an integer needs more than 64 bits; pass it as text")
-    return int(digits)
+        size += sum(len(each) if isinstance(each, str | Mapping | list | tuple) else 1 for each in level)
+        if size > limits.METADATA:
+            raise InputError(f"metadata holds more than {limits.METADATA:,} characters. Store it as a document.")
+        if any(isinstance(each, int) and not -(2**63) <= each < 2**63 for each in level):
+            raise InputError("metadata holds an integer of more than 64 bits. Pass it as text.")
+        nested = (
+            [*c, *c.values()] if isinstance(c, Mapping) else c for c in level if isinstance(c, Mapping | list | tuple)
+        )
+        if not (level := [each for members in nested for each in members]):
+            break
+    else:
+        raise InputError(f"metadata is nested more than {limits.DEPTH} deep.")
+    try:
+        copy: dict[str, Any] = json.loads(json.dumps(dict(value), allow_nan=False, ensure_ascii=False).encode())
+    except (TypeError, ValueError) as error:
+        raise InputError(f"metadata must hold only JSON values: {error}") from None
+    return copy
 
 
 def vector(value: object) -> Vectors:
     """Return it with length 1."""
     try:
-        array = np.asarray(value, np.float64)
+        too_long = isinstance(value, Sized) and len(value) > limits.DIMENSIONS
+        array = np.asarray(() if too_long else value, np.float64)
     except (TypeError, ValueError, OverflowError):
         raise InputError("The vector must be a list of numbers.") from None
-    if array.ndim != 1 or not 0 < len(array) <= limits.DIMENSIONS:
+    if array.ndim != 1 or not len(array):
         raise InputError(f"The vector must be a flat list of 1 to {limits.DIMENSIONS} numbers.")
     length = math.sqrt(np.vdot(array, array))
     if not 0 < length < math.inf:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -92,3 +93,30 @@ def model_name(plugin: Any, model: str, defining: Iterable[str]) -> str:
     declared = fields_dict(type(plugin))
     changed = [f"{name}={value!r}" for name in defining if (value := getattr(plugin, name)) != declared[name].default]
     return " ".join([model, *changed])
+
+
+def halves(text: str) -> tuple[str, str]:
+    """Cut a stripped text of two or more characters in two, at a break near its middle if there is one."""
+    middle = len(text) // 2
+    breaks = (text.rfind(mark, middle * 3 // 4, middle) + 1 for mark in ("\n", ". ", "。", " "))
+    cut = next(filter(None, breaks), middle)
+    return text[:cut].strip(), text[cut:].strip()
+
+
+def windows(text: str, fits: Callable[[str], bool]) -> list[str]:
+    """Halve a text until each part fits."""
+    if fits(text) or len(text.strip()) < 2:
+        return [text]
+    return [window for half in halves(text.strip()) for window in windows(half, fits)]
+
+
+def pool_windows(cut: Sequence[Sequence[str]], embed: Callable[[list[str]], Vectors]) -> Vectors:
+    """Embed every text's windows, and return one vector per text."""
+    if not cut:
+        return no_vectors()
+    return pool(embed([each for own in cut for each in own]), [[len(each) for each in own] for own in cut])
+
+
+def is_folder(model: str) -> bool:
+    """Tell a path from a hub name by its spelling, so that the working directory never supplies a model."""
+    return model.startswith(("~", ".")) or Path(model).is_absolute()

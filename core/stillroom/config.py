@@ -79,7 +79,8 @@ def _parse(tables: Mapping[str, Any], origin: str) -> Config:
     for name in tables:
         if name not in REQUIRED:
             raise ConfigError(f"Unknown table [{name}] in {origin}. The tables are: {', '.join(REQUIRED)}.")
-    config = {stage: (Choice(stage, DEFAULTS[stage]),) if stage in DEFAULTS else () for stage in REQUIRED}
+    config: dict[str, tuple[Choice, ...]] = dict.fromkeys(REQUIRED, ())
+    config |= {stage: (Choice(stage, name),) for stage, name in DEFAULTS.items()}
     for stage, value in tables.items():
         place = f"[{stage}] in {origin}"
         chain = [_choice(stage, table, place) for table in (value if isinstance(value, list | tuple) else [value])]

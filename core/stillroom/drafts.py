@@ -1,6 +1,6 @@
 """From a caller's arguments to a checked, screened and embedded draft. Nothing here touches the store."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -18,7 +18,7 @@ from stillroom.text.passages import Passage, passages
 LONG = 250
 """A memory of more tokens than this is also searched passage by passage."""
 
-_CHECKS = {
+_CHECKS: dict[str, Callable[[Any], Any]] = {
     "text": lambda value: arguments.text(value, "The text", limits.TEXT),
     "id": lambda value: arguments.name(value, "id"),
     "kind": lambda value: arguments.name(value, "kind"),
@@ -76,7 +76,7 @@ def check(item: Mapping[str, Any], now: datetime) -> Draft:
         if name not in _CHECKS:
             raise InputError(f"Unknown argument {str(name)[:40]!r}. The arguments are: {', '.join(_CHECKS)}.")
         if value is not None and not (name in _OPTIONAL_TEXT and isinstance(value, str) and not value):
-            fields[name] = _CHECKS[name](value)  # type: ignore[no-untyped-call]
+            fields[name] = _CHECKS[name](value)
     if "text" not in fields:
         raise InputError("The text is missing.")
     if fields.setdefault("kind", "fact") not in ("fact", "turn"):

@@ -14,6 +14,7 @@ from stillroom.records import MEMORY_KINDS, Entry, Record, digest, micros
 from stillroom.results import Forgotten
 from stillroom.space import MODEL_ID, Shelf, Space
 from stillroom.text import terms
+from stillroom.tree.retiring import revive
 from stillroom.versions import Versions
 
 
@@ -27,7 +28,8 @@ def forget(space: Space, ids: Sequence[str], conditions: dict[str, Any]) -> Forg
     with space.writing() as shelf:
         if not ids and Filter(**conditions) == Filter():
             gone = shelf.records()
-            shelf.delete([record.id for record in sorted(gone, key=_erasing_order)])
+            gone += shelf.store.records(shelf.spare, Filter(without={r.id for r in gone})) if shelf.spare else ()
+            shelf.delete([record.id for record in sorted(gone, key=_erasing_order) if record.id != MODEL_ID])
             shelf.store.delete(shelf.space, [MODEL_ID])
             remaining: tuple[str, ...] = ()
         else:
@@ -60,7 +62,8 @@ def erase(shelf: Shelf, chosen: Sequence[Record]) -> tuple[list[Record], tuple[s
     bridges, kin = _bridges(versions, memories, gone)
     said = [record for record in gone.values() if record.kind in ("fact", "wording")]
     sources = shelf.by_id({id for record in said for id in (record.source, *record.refs) if id} - gone.keys())
-    shelf.put([link.to_entry() for link in bridges] + _tombstones(shelf, said))
+    revive(shelf, memories)
+    shelf.put([link.to_entry(shelf.now) for link in bridges] + _tombstones(shelf, said))
     shelf.delete([record.id for record in sorted(gone.values(), key=_erasing_order)])
     speakers = {record.speaker for record in memories} - {""}
     still_heard = (Filter(kinds=MEMORY_KINDS, speaker=name) for name in speakers)

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import asdict
 
+from stillroom.filters import Filter
 from stillroom.links import Link
 from stillroom.records import MEMORY_KINDS, Record
 from stillroom.results import Conflict, Memory, Stats, Wording
@@ -75,6 +76,20 @@ def open_conflicts(shelf: Shelf, versions: Versions) -> list[tuple[Record, Recor
         if versions.order(rival) < versions.order(newer)
     ]
     return sorted(cases, key=lambda case: (versions.order(case[1]), versions.order(case[0])))
+
+
+def count(space: Space) -> int:
+    with space.reading() as shelf:
+        where = Filter(kinds=MEMORY_KINDS, max_sensitivity=shelf.ceiling)
+        return sum(shelf.store.tally(shelf.name, where, "kind").values())
+
+
+def distance(space: Space, first_id: str, second_id: str) -> float | None:
+    with space.reading() as shelf:
+        ids = shelf.find(first_id).id, shelf.find(second_id).id
+        vectors = {entry.record.id: entry.vector for entry in shelf.entries(ids=set(ids))}
+    first, second = (vectors.get(id) for id in ids)
+    return None if first is None or second is None else max(1 - float(first @ second), 0.0)
 
 
 def stats(space: Space) -> Stats:

@@ -1,5 +1,6 @@
 """A link says how two facts stand to each other. It is a record of its own, one per pair."""
 
+from datetime import datetime
 from typing import Literal, Self
 
 from attrs import frozen
@@ -29,10 +30,12 @@ class Link:
     def standing(self) -> Relation:
         return "" if self.ruling else self.relation
 
-    def to_entry(self) -> Entry:
+    def to_entry(self, now: datetime) -> Entry:
         refs = (*self.ends, self.family) if self.family else self.ends
         note = {"ruling": self.ruling} if self.ruling else {}
-        return Entry(Record(id=self.id, kind="link", key=self.relation, text=self.reason, refs=refs, metadata=note))
+        return Entry(
+            Record(id=self.id, kind="link", at=now, key=self.relation, text=self.reason, refs=refs, metadata=note)
+        )
 
     @classmethod
     def from_record(cls, record: Record) -> Self:

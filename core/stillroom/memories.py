@@ -128,6 +128,14 @@ class Memories:
             conditions["until"] = micros(arguments.moment(before, "before")) - 1
         return erasing.forget(self._space, [arguments.name(id, "An id") for id in ids], conditions)
 
+    def count(self) -> int:
+        """Return how many memories this space holds, in any state. Quicker than `stats`."""
+        return inspecting.count(self._space)
+
+    def distance(self, a: str, b: str) -> float | None:
+        """Return the cosine distance between two memories, or None if either has no vector."""
+        return inspecting.distance(self._space, a, b)
+
     def stats(self) -> Stats:
         """Count this space's memories."""
         return inspecting.stats(self._space)

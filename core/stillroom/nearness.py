@@ -49,7 +49,8 @@ def term_keys(terms: Iterable[str]) -> list[int]:
 def spread(starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.intp]:
     """Return the ranges from each start to its end, one after another."""
     sizes = ends - starts
-    return np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
+    positions: NDArray[np.intp] = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
+    return positions
 
 
 @frozen(eq=False)
@@ -121,7 +122,7 @@ def best(scores: NDArray[np.floating] | NDArray[np.integer], count: int) -> NDAr
     if len(scores) <= count:
         return np.arange(len(scores))
     bar = np.partition(scores, -count)[-count]
-    chosen = (scores >= bar).nonzero()[0]
+    chosen: NDArray[np.intp] = (scores >= bar).nonzero()[0]
     if extra := len(chosen) - count:
         return np.delete(chosen, (scores[chosen] == bar).nonzero()[0][:extra])
     return chosen

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_SEQUENCES: tuple[object, ...] = (list, set, frozenset, Sequence)
+
 
 def option(default: T, description: str, *, secret: bool = False, validator: Any = None) -> T:
     """Declare an attrs field that the config can set. A secret stays out of reprs and errors."""
@@ -38,7 +40,7 @@ def _convert(plugin: type, key: str, value: object, place: str) -> object:
 
     declared = next(each for each in fields(resolve_types(plugin)) if each.alias == key)
     try:
-        return _converter().structure(value, declared.type or Any)  # type: ignore[arg-type]
+        return _converter().structure(value, declared.type or Any)
     except BaseValidationError as error:
         detail = "; ".join(transform_error(error, key)) if declared.repr else "wrong type"
     except (TypeError, ValueError):
@@ -67,9 +69,9 @@ def _converter() -> "Converter":
     converter = Converter(forbid_extra_keys=True)
     configure_union_passthrough(bool | int | float | str | None, converter)
     for primitive in (bool, int, float, str):
-        converter.register_structure_hook_func(lambda wanted, primitive=primitive: wanted is primitive, exactly)  # type: ignore[misc]
+        converter.register_structure_hook(primitive, exactly)
     converter.register_structure_hook_func(
-        lambda wanted: get_origin(wanted) in (list, set, frozenset, Sequence) or get_args(wanted)[1:] == (...,),
+        lambda wanted: get_origin(wanted) in _SEQUENCES or get_args(wanted)[1:] == (...,),
         sequence,
     )
     return converter

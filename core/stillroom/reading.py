@@ -62,8 +62,10 @@ def _embedder(stages: Stages, shelf: Shelf, request: Request) -> Callable[[str],
     stages.embedder.check(shelf.model, None if request.vector is None else len(request.vector))
 
     def embed(text: str) -> Vectors | None:
-        if shelf.model is None or request.vector is not None or not (stages.embedder.model and text.strip()):
-            return shelf.model and request.vector
+        if shelf.model is None:
+            return None
+        if request.vector is not None or not (stages.embedder.model and text.strip()):
+            return request.vector
         vector: Vectors = stages.embedder.embed([text], "query")[0]
         stages.embedder.check(shelf.model, len(vector))
         return vector

@@ -10,6 +10,7 @@ from stillroom.errors import InputError
 from stillroom.links import BOTH, Link
 from stillroom.records import MICROSECOND, Record
 from stillroom.space import Shelf, Space
+from stillroom.tree.retiring import retire
 from stillroom.versions import Versions
 
 
@@ -32,7 +33,7 @@ class _Court:
         link = self.link(first, second)
         family = link.family or ("" if ruling in ("", BOTH) else self.versions.label(first))
         link = evolve(link, ruling=ruling, family=family)
-        self.changes.add(link.to_entry())
+        self.changes.add(link.to_entry(self.shelf.now))
         self.versions.add(self.versions.records[first.id], [link])
 
     def revise(self, record: Record) -> None:
@@ -45,23 +46,21 @@ class _Court:
         for other, link in versions.links(record):
             if link.ruling == other.id:
                 self.rule(record, other, "")
-        if record.key:
-            # One key has one current version, so this one is said again, now.
-            if (latest := versions.current(record)).id != record.id:
-                self.revise(evolve(record, confirmed=max(self.shelf.now, latest.said + MICROSECOND)))
-            return
         # Part the family in two: this fact with its past, and what came after it.
         for member in [each for each in versions.family(record) if versions.order(each) <= versions.order(record)]:
             for other, link in versions.links(member):
                 if link.standing == "replaces" and versions.order(other) > versions.order(record):
                     self.rule(member, other, BOTH)
                     self._hand_over(member, other, record)
+        # One key has one current version, so this one is said again, now.
+        if record.key and (latest := versions.current(record)).id != record.id:
+            self.revise(evolve(record, confirmed=max(self.shelf.now, latest.said + MICROSECOND)))
 
     def _hand_over(self, member: Record, later: Record, restored: Record) -> None:
         """Keep an earlier version superseded when its only link to a later one is cut."""
         if member.id != restored.id and self.versions.current(member).id == member.id:
             link = Link((restored.id, member.id), "replaces", "another version", self.versions.label(later))
-            self.changes.add(link.to_entry())
+            self.changes.add(link.to_entry(self.shelf.now))
             self.versions.add(member, [link])
 
 
@@ -71,6 +70,7 @@ def _court(space: Space, event: str, *ids: str) -> Iterator[_Court]:
         court = _Court(shelf, ids)
         yield court
         court.changes.write()
+        retire(shelf, court.records)
     space.announce(event, [record.id for record in court.records])
 
 
@@ -88,10 +88,10 @@ def supersede(space: Space, old_id: str, new_id: str) -> None:
 def keep_both(space: Space, first_id: str, second_id: str) -> None:
     with _court(space, "kept_both", first_id, second_id) as court:
         first, second = court.records
-        if first.key and (first.path, first.key) == (second.path, second.key):
-            raise InputError(f"Both have the key {first.key!r}, so only one can be current. Store one under another.")
-        for record, other in ((first, second), (second, first)):
-            if not record.key and court.versions.current(record).id == court.versions.current(other).id != record.id:
+        for record in court.records:
+            if any(court.versions.order(each) > court.versions.order(record) for each in court.versions.keyed(record)):
+                raise InputError(f"The key {record.key!r} has one current version. Store {record.id} under another.")
+            if court.versions.current(record).id != record.id:
                 court.reinstate(record)
         court.rule(first, second, BOTH)
 

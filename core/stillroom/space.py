@@ -33,6 +33,8 @@ class Shelf:
     model: Model | None
     now: datetime
     ceiling: int | None
+    spare: str = ""
+    """The shelf that a reindex is filling or emptying."""
 
     def records(self, **conditions: Any) -> list[Record]:
         """Return what meets these conditions of `Filter`, whatever its sensitivity."""
@@ -51,8 +53,8 @@ class Shelf:
             self.store.put(self.name, entries)
 
     def delete(self, ids: Collection[str]) -> None:
-        if ids:
-            self.store.delete(self.name, ids)
+        for name in filter(None, (self.spare, self.name)) if ids else ():
+            self.store.delete(name, ids)
 
     def shows(self, record: Record) -> bool:
         """Whether the caller may know of this record."""
@@ -69,7 +71,7 @@ class Shelf:
 
     def adopt(self, model: Model) -> None:
         """Record which model makes this space's vectors, and that this shelf holds them."""
-        note = {"model": asdict(model), "shelf": self.name}
+        note = {"model": asdict(model), "shelf": self.name, "spare": self.spare}
         self.store.put(self.space, [Entry(Record(id=MODEL_ID, kind="model", metadata=note))])
         self.model = model
 
@@ -107,4 +109,5 @@ class Space:
         for record in shelf.records(ids=[MODEL_ID]):
             model = record.metadata["model"]
             shelf.name, shelf.model = record.metadata["shelf"], Model(**model | {"scripts": tuple(model["scripts"])})
+            shelf.spare = record.metadata["spare"]
         return shelf

@@ -93,6 +93,10 @@ class Store(ABC):
     def tidy(self) -> None:  # noqa: B027
         """Give back the room that deleted records took."""
 
+    def copy_to(self, folder: Path) -> bool:
+        """Copy one consistent state into an empty memory folder, if the engine has a quick way. Say whether it has."""
+        return False
+
     def records(self, space: str, where: Filter) -> Iterator[Record]:
         """Like `entries`, for callers that need no terms or vectors."""
         return (entry.record for entry in self.entries(space, where))

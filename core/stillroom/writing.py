@@ -1,6 +1,7 @@
 """The write path: screen, embed, find neighbours, deduplicate, resolve conflicts, store."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from time import perf_counter
 from typing import Any
 
 from attrs import evolve
@@ -21,10 +22,13 @@ from stillroom.versions import Versions
 
 
 def remember(space: Space, items: Iterable[Mapping[str, Any]]) -> list[Receipt]:
+    start = perf_counter()
     drafts = prepare(space.stages, items, space.now())
+    prepared = perf_counter()
     with space.writing() as shelf:
         receipts = file(shelf, space.stages, drafts)
-    space.announce("remembered", [receipt.id for receipt in receipts])
+    timings = {"prepare": (prepared - start) * 1e3, "file": (perf_counter() - prepared) * 1e3}
+    space.announce("remembered", [receipt.id for receipt in receipts], **timings)
     return receipts
 
 
@@ -66,7 +70,7 @@ def file(shelf: Shelf, stages: Stages, drafts: Sequence[Draft]) -> list[Receipt]
             changes.add(Entry(known[new.id]))
             return Receipt(memory.id, "duplicate", decision.reason)
         for link in decision:
-            changes.add(link.to_entry())
+            changes.add(link.to_entry(shelf.now))
         changes.add_memory(entry if new is entry.record else evolve(entry, record=new), draft)
         if new.kind == "fact":
             neighbours.admit(new)

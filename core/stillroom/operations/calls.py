@@ -1,7 +1,89 @@
-"""`Stillroom`'s calls on a store as a whole."""
+"""`Stillroom`'s calls on a store as a whole. Their modules load on use, since most processes need none."""
 
-from stillroom.space import Space
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrs import evolve, frozen
+
+from stillroom.errors import InputError
+from stillroom.space import SHELF_MARK, Space
+
+if TYPE_CHECKING:
+    import os
+    from collections.abc import Iterable, Iterator, Mapping
+
+    from stillroom.operations.checking import Check
+    from stillroom.operations.dumping import Loaded
+    from stillroom.operations.migrating import Migration
+    from stillroom.operations.mirror import Progress
+
+
+@frozen
+class Maintenance:
+    repaired: int
+    """Leftovers of interrupted writes that were cleared away."""
+    embedded: int
+    """Records written with the embedder off, which now have a vector."""
+
+
+def _quiet(done: int) -> None:
+    """The progress callback of a caller who gives none."""
 
 
 class Operations:
     _space: Space
+
+    def spaces(self) -> list[str]:
+        """Name every space in the store."""
+        return [name for name in self._space.stages.store.spaces() if SHELF_MARK not in name]
+
+    def maintain(self) -> Maintenance:
+        """Apply decay, repair what a crash left, and give back the room that deleted records took."""
+        from stillroom.operations import reindexing, repairing
+
+        repaired, embedded = repairing.repair(self._space), reindexing.fill_gaps(self._space, _quiet)
+        self._space.stages.store.tidy()
+        return Maintenance(repaired, embedded)
+
+    def check(self) -> list[Check]:
+        """Try each configured plugin and back end."""
+        from stillroom.operations import checking
+
+        return checking.check(self._space)
+
+    def dump(self, *, vectors: bool = True) -> Iterator[dict[str, Any]]:
+        """Yield this space as JSON values, history included. Without `vectors`, `load` embeds afresh."""
+        from stillroom.operations import dumping
+
+        return dumping.dump(self._space, vectors)
+
+    def load(self, rows: Iterable[Mapping[str, Any]], *, dry_run: bool = False) -> Loaded:
+        """Restore what `dump` gave, leaving records that are already here as they are. One bad row fails all."""
+        from stillroom.operations import dumping
+
+        return dumping.load(self._space, rows, dry_run)
+
+    def backup(self, folder: str | os.PathLike[str], *, progress: Progress = _quiet) -> None:
+        """Copy every space into a new memory folder, while others go on writing."""
+        from stillroom.operations import migrating
+
+        migrating.backup(self._unbounded().stages, Path(folder).expanduser().absolute(), progress)
+
+    def migrate(self, to: Operations, *, progress: Progress = _quiet) -> Migration:
+        """Copy every space to another `Stillroom`'s store and verify it. Run it again to resume."""
+        from stillroom.operations import migrating
+
+        return migrating.migrate(self._unbounded().stages.store, to._unbounded().stages.store, progress)
+
+    def reindex(self, *, progress: Progress = _quiet) -> int:
+        """Change every space over to the configured embedder, and return how many records that took."""
+        from stillroom.operations import reindexing
+
+        return sum(reindexing.reindex(evolve(self._unbounded(), name=name), progress) for name in self.spaces())
+
+    def _unbounded(self) -> Space:
+        if self._space.ceiling is not None:
+            raise InputError("This call touches every memory, so a handle with a sensitivity ceiling cannot make it.")
+        return self._space

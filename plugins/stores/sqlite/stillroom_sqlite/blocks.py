@@ -68,7 +68,7 @@ class Block:
         slots = np.repeat(np.arange(first, first + len(entries), dtype=np.uint64), list(map(len, indexed)))
         postings, counts = np.unique(keys << KEY_SHIFT | slots << COUNT_BITS, return_counts=True)
         postings |= np.minimum(counts, COUNT_MASK).astype(np.uint64)
-        return cls(first + len(entries), np.array(rows, COLUMNS), postings, codes)
+        return cls(first + len(entries), np.array(rows, COLUMNS), postings.view(np.uint64), codes)
 
     @classmethod
     def read(cls, last: int, columns: bytes, postings: bytes, codes: bytes) -> Self:

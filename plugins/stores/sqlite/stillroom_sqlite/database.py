@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from attrs import Factory, define
@@ -47,8 +47,12 @@ class Database:
         self._process = os.getpid()
         self._writer = threading.Lock()
         self._closed = False
-        with self.errors():
-            self._prepare()
+        try:
+            with self.errors():
+                self._prepare()
+        except StoreError:
+            self.close()
+            raise
 
     @property
     def current(self) -> Transaction | None:
@@ -72,11 +76,11 @@ class Database:
             return
         # Threads queue here, since SQLite's own waiting is by sleeps that can starve one of them.
         if writes and not self._writer.acquire(timeout=self._timeout):
-            raise StoreError(f"Cannot use {self.file}: it is locked. {_REMEDIES[sqlite3.SQLITE_BUSY]}")
+            raise self._locked()
         connection = None
         try:
             connection = self._connection()
-            self._begin(connection) if writes else connection.execute("BEGIN")
+            self._lock(connection) if writes else connection.execute("BEGIN")
             self._local.transaction = transaction = Transaction(connection, writes)
             yield transaction
             connection.execute("COMMIT")
@@ -93,15 +97,17 @@ class Database:
 
     def empty_log(self, connection: sqlite3.Connection) -> None:
         """Wait for readers, then leave no earlier version of any page on disk."""
-        deadline = time.monotonic() + self._timeout
-        # It does not wait when another process is checkpointing.
-        while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            if time.monotonic() > deadline:
-                raise StoreError(
-                    f"The records are deleted, but a reader keeps their text in {self.file}-wal. "
-                    "Run `stillroom maintain` once it has finished."
-                )
-            time.sleep(0.005)
+        if not self._keep_trying(connection, "PRAGMA wal_checkpoint(TRUNCATE)", 200, refused=(1,)):
+            raise StoreError(
+                f"The records are deleted, but a reader keeps their text in {self.file}-wal. "
+                "Run `stillroom maintain` once it has finished."
+            )
+
+    def copy_to(self, folder: Path) -> None:
+        with self.connection() as connection:
+            (folder / FILE_NAME).touch(0o600, exist_ok=False)
+            with closing(sqlite3.connect(folder / FILE_NAME)) as copy:
+                connection.backup(copy)
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
@@ -122,20 +128,35 @@ class Database:
         remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "")
         return StoreError(f"Cannot use {self.file}: {error}. {remedy}".strip())
 
-    def _begin(self, connection: sqlite3.Connection) -> None:
-        """Take the write lock, asking often: SQLite backs off to 100 ms, and busy writers then win every time."""
+    def _lock(self, connection: sqlite3.Connection, statement: str = "BEGIN IMMEDIATE") -> None:
+        if not self._keep_trying(connection, statement, 3):
+            raise self._locked()
+
+    def _locked(self) -> StoreError:
+        return StoreError(f"Cannot use {self.file}: it is locked. {_REMEDIES[sqlite3.SQLITE_BUSY]}")
+
+    def _keep_trying(
+        self, connection: sqlite3.Connection, statement: str, milliseconds: int, refused: tuple[int, ...] = ()
+    ) -> bool:
+        """Run a statement that needs a lock, in short tries until the timeout. `refused` is how its row says no.
+
+        SQLite's own wait backs off to 100 ms, so that busy writers win every time, and some statements skip it.
+        """
         deadline = time.monotonic() + self._timeout
-        connection.execute("PRAGMA busy_timeout = 3")
+        connection.execute(f"PRAGMA busy_timeout = {milliseconds}")
         try:
             while True:
                 try:
-                    connection.execute("BEGIN IMMEDIATE")
-                    return
+                    if not any(row[0] in refused for row in connection.execute(statement).fetchall()):
+                        return True
                 except sqlite3.OperationalError as error:
-                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                         raise
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(milliseconds / 10_000)
         finally:
-            connection.execute(f"PRAGMA busy_timeout = {int(self._timeout * 1000)}")
+            connection.execute(f"PRAGMA busy_timeout = {int(max(self._timeout, 1) * 1000)}")
 
     def _connection(self) -> sqlite3.Connection:
         if self._process != os.getpid():
@@ -160,30 +181,29 @@ class Database:
             self._idle.append(connection)
 
     def _prepare(self) -> None:
-        # Closing any descriptor of an open database would drop this process's locks on it, hence O_EXCL.
-        with suppress(FileExistsError), _CREATING:
-            self.file.touch(0o600, exist_ok=False)
+        # To SQLite, a file cut to nothing is a new database. The mark tells the two apart.
+        mark = self.file.with_suffix(".made")
+        if not self.file.exists():
+            mark.unlink(missing_ok=True)
+            # Closing any descriptor of an open database would drop this process's locks on it, hence O_EXCL.
+            with suppress(FileExistsError), _CREATING:
+                self.file.touch(0o600, exist_ok=False)
+        was_made = mark.exists()
         with _CREATING, self.connection() as connection:
             if self._is_ready(connection):
                 return
+            if was_made:
+                raise StoreError(f"{self.file} is damaged: it is empty. Restore a backup, or delete it to start afresh.")
             connection.execute("PRAGMA page_size = 8192")
-            deadline = time.monotonic() + self._timeout
-            while True:
-                try:
-                    connection.execute("PRAGMA journal_mode = WAL")
-                    break
-                except sqlite3.OperationalError as error:
-                    # Two processes that start a new store together can be refused without any wait.
-                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                        raise
-                    time.sleep(0.005)
-            self._begin(connection)
+            self._lock(connection, "PRAGMA journal_mode = WAL")
+            self._lock(connection)
             if not self._is_ready(connection):
                 for statement in schema.TABLES.split(";\n"):
                     connection.execute(statement)
                 connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {FORMAT}")
             connection.execute("COMMIT")
+        mark.touch(0o600)
 
     def _is_ready(self, connection: sqlite3.Connection) -> bool:
         application, version, tables = connection.execute(

@@ -96,7 +96,8 @@ def insert(connection: sqlite3.Connection, space: int, entries: Sequence[Entry])
     """Add entries whose ids are not in the space."""
     [body] = connection.execute("SELECT coalesce(max(body), 0) FROM bodies").fetchone()
     [slot] = connection.execute("SELECT slots FROM spaces WHERE space = ?", (space,)).fetchone()
-    records, bodies, indexed, indexed_bodies = [], [], [], []
+    records, bodies, indexed_bodies = [], [], []
+    indexed: list[Entry] = []
     for entry in entries:
         r = entry.record
         data = orjson.dumps(r.to_data())

@@ -2,13 +2,11 @@
 
 APPLICATION_ID = 0x53544C52
 
-BODIES = (
-    "CREATE TABLE bodies (body INTEGER PRIMARY KEY, record BLOB, terms BLOB, vector BLOB)"
-)
+BODIES = "CREATE TABLE bodies (body INTEGER PRIMARY KEY, record BLOB, terms BLOB, vector BLOB)"
 
 TABLES = f"""
 CREATE TABLE spaces (
-    space INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, so that no process mistakes one space's index for another's
+    space INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, lest a process take one index for another
     name TEXT NOT NULL UNIQUE,
     dimensions INTEGER NOT NULL DEFAULT 0,
     generation INTEGER NOT NULL DEFAULT 0,

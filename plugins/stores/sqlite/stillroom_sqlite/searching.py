@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from typing import Any
+
 import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
@@ -185,7 +187,7 @@ def _shortlist(index: Snapshot, mask: Mask, total: int, offset: NDArray[np.int16
     signs, firm = pack(np.stack([offset > 0, size >= np.partition(size, len(size) * 3 // 8)[len(size) * 3 // 8]]))
     slots = mask.nonzero()[0] if total < len(mask) // 4 else None
     bits = index.bits[:, : len(mask)] if slots is None else index.bits.take(slots, axis=1)
-    distance = np.zeros(bits.shape[1], np.uint8 if len(size) <= 384 else np.uint16)
+    distance: NDArray[Any] = np.zeros(bits.shape[1], np.uint8 if len(size) <= 384 else np.uint16)
     scratch = np.empty(min(_STEP, len(distance)), np.uint64)
     for start in range(0, len(distance), _STEP):
         part = distance[start : start + _STEP]
@@ -198,7 +200,7 @@ def _shortlist(index: Snapshot, mask: Mask, total: int, offset: NDArray[np.int16
         distance[~mask] = np.iinfo(distance.dtype).max
     # A sample tells how far the wanted ones reach, at a fraction of the cost of sorting.
     sample = np.bincount(distance[::_SAMPLE_STEP]).cumsum()
-    near = (distance <= sample.searchsorted(2 * wanted // _SAMPLE_STEP).item()).nonzero()[0]
+    near: Integers = (distance <= sample.searchsorted(2 * wanted // _SAMPLE_STEP).item()).nonzero()[0]
     if len(near) < wanted:
         near = np.arange(len(distance))
     near = near[best(-distance[near].astype(np.int16), wanted)]

@@ -169,6 +169,10 @@ class Sqlite(Store):
                 connection.execute("VACUUM")
                 self._database.empty_log(connection)
 
+    def copy_to(self, folder: Path) -> bool:
+        self._database.copy_to(folder)
+        return True
+
     def _number(self, transaction: Transaction, space: str) -> int | None:
         if space not in transaction.spaces:
             for (number,) in transaction.connection.execute("SELECT space FROM spaces WHERE name = ?", (space,)):

@@ -1,0 +1,98 @@
+import sqlite3
+import threading
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from stillroom.candidates import Search
+from stillroom.filters import Filter
+from stillroom.records import Entry, Record
+from stillroom_sqlite.store import Sqlite
+
+
+@pytest.fixture
+def opened(tmp_path):
+    stores = []
+
+    def open_one():
+        stores.append(Sqlite().open_store(tmp_path))
+        return stores[-1]
+
+    yield open_one
+    for store in stores:
+        store.close()
+
+
+def corpus(count, seed=0):
+    """Vectors that gather around topics and all lean one way, as many models' do."""
+    rng = np.random.default_rng(seed)
+    topics = rng.standard_normal((count // 40, 384))
+    vectors = topics[rng.integers(len(topics), size=count)] + rng.standard_normal((count, 384)) + 2
+    vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+    records = (Record(id=str(n), text=f"w{n}", path=f"/{n % 2}", arrival=n) for n in range(count))
+    return [Entry(r, (r.text, f"g{r.arrival % 7}"), v) for r, v in zip(records, vectors, strict=True)], vectors
+
+
+def found(store, search, where=None):
+    candidates = store.search("s", where or Filter(), search)
+    return [record.id for record in candidates.load(range(len(candidates)))]
+
+
+def test_the_first_pass_keeps_the_nearest_and_large_directories_find_neighbours(opened):
+    entries, vectors = corpus(9000)
+    store = opened()
+    store.put("s", entries)
+    kept = []
+    for n in range(0, 9000, 300):
+        exact = [row for row in np.argsort(-(vectors @ vectors[n])) if row % 2 == 0][:10]
+        ids = found(store, Search(vector=vectors[n], limit=20), Filter(under="/0"))
+        assert all(int(id) % 2 == 0 for id in ids)
+        kept += [str(row) in ids for row in exact]
+    assert np.mean(kept) >= 0.98
+    [near] = store.neighbours("s", Filter(), [entries[77]], [0.5], 3)
+    assert (near[0].record.id, near[0].overlap) == ("77", pytest.approx(1))
+
+
+def test_an_open_store_catches_up_to_what_a_fresh_one_sees(opened):
+    entries, vectors = corpus(3000)
+    writer, reader = opened(), opened()
+    rng, done = np.random.default_rng(1), 0
+    for size in [1, 1, 400, 3, 130, 1, 1500, 2, 900, 1]:
+        writer.put("s", entries[done : done + size] + entries[: min(done, 2)])
+        done += size
+        writer.delete("s", [str(n) for n in rng.integers(2, max(done, 3), size=size // 3)])
+        if size == 900:
+            writer.tidy()
+        search = Search(vector=vectors[done - 1], terms=("g3", f"w{done - 1}"), limit=10)
+        assert found(reader, search) == found(opened(), search) != []
+
+
+def test_a_reader_keeps_its_state_while_another_thread_moves_on(opened):
+    entries, _ = corpus(80)
+    store = opened()
+    store.put("s", entries[:40])
+    search = Search(terms=("g1",), limit=50)
+    before = found(store, search)
+    with store.reading():
+        assert store.spaces() == ["s"]
+        other = threading.Thread(target=lambda: (store.put("s", entries[:2] + entries[40:]), found(store, search)))
+        other.start()
+        other.join()
+        assert found(store, search) == before
+    assert len(found(store, search)) > len(before)
+
+
+@pytest.mark.parametrize("damage", ["DELETE FROM blocks", "UPDATE blocks SET columns = x'0102' WHERE last = 512"])
+def test_a_lost_index_is_rebuilt_from_the_records(opened, tmp_path, damage):
+    entries, vectors = corpus(1200)
+    store, search = opened(), Search(vector=vectors[5], terms=("g2",), limit=10)
+    store.put("s", entries)
+    store.delete("s", ["9"])
+    before = found(store, search)
+    with closing(sqlite3.connect(tmp_path / "stillroom.db", isolation_level=None)) as raw:
+        raw.execute(damage)
+        assert found(opened(), search) == before
+        opened().tidy()
+        assert raw.execute("SELECT count(*) FROM blocks").fetchone() == (3,)
+    assert found(opened(), search) == found(store, search) == before
