@@ -121,6 +121,10 @@ class Hooks(Protocol):
         """Decay policy: at what level does each memory stand now?"""
 
     @hookspec
+    def discard(self, usages: Sequence[Usage], now: datetime) -> list[bool]:
+        """Decay policy, optional: which of these evicted memories is `maintain` to erase for good?"""
+
+    @hookspec
     def extract(self, turns: Sequence[Record]) -> list[Mapping[str, Any]]:
         """Extractor: return what is worth keeping, as arguments of `remember`, with a turn's id as `source`."""
 

@@ -53,6 +53,10 @@ def recall(space: Space, request: Request) -> Context:
         if request.explain and all(decision.id != request.explain for decision in decisions):
             decisions.append(explain_absence(shelf, request, decisions, rank))
     timings = {name: (end - start) * 1e3 for name, (start, end) in zip(_STAGES, pairwise(times), strict=True)}
+    if hits and stages.plugins.config["decay"]:
+        shown = {hit.id for hit in hits}
+        used = (pick.scored.record for pick in picks if pick.scored.record.id in shown)
+        stages.uses.count(space.name, {r.refs[0] if r.kind == "passage" else r.id for r in used}, shelf.now)
     space.announce("recalled", [hit.id for hit in hits], **timings)
     trace = Trace(query.text, request.budget, tuple(decisions), tuple(steps), timings)
     return Context(text, space.count(text) if text else 0, tuple(hits), trace)

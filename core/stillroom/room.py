@@ -13,6 +13,7 @@ from stillroom import arguments, folders
 from stillroom import config as configs
 from stillroom.arguments import Grade
 from stillroom.lifecycle.calls import Lifecycle
+from stillroom.lifecycle.decay import save_on_close
 from stillroom.memories import Memories
 from stillroom.operations.calls import Operations
 from stillroom.space import Space
@@ -68,6 +69,7 @@ class Stillroom(Memories, Tree, Lifecycle, Operations):
 
     def close(self) -> None:
         if self._owns_plugins:
+            save_on_close(self._space)
             self._space.stages.close()
 
     def __enter__(self) -> Self:

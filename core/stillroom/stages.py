@@ -25,7 +25,11 @@ DEFAULT_REACH = 0.7
 
 class Stages:
     def __init__(self, config: Config, folder: Path) -> None:
+        # That package imports this module.
+        from stillroom.lifecycle.uses import Uses
+
         self.folder = folder
+        self.uses = Uses()
         self.plugins = Manager(config)
         self.embedder = Embedder(self.plugins)
         self._store: Store | None = None

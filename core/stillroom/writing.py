@@ -11,6 +11,7 @@ from stillroom.drafts import Draft, prepare
 from stillroom.errors import InputError
 from stillroom.filing import Filing, Merge
 from stillroom.ledger import Ledger
+from stillroom.lifecycle.decay import save_uses
 from stillroom.neighbours import Neighbours
 from stillroom.records import Entry, Record
 from stillroom.results import Receipt
@@ -27,6 +28,8 @@ def remember(space: Space, items: Iterable[Mapping[str, Any]]) -> list[Receipt]:
     prepared = perf_counter()
     with space.writing() as shelf:
         receipts = file(shelf, space.stages, drafts)
+        if space.stages.uses.due(space.name):
+            save_uses(shelf, space.stages)
     timings = {"prepare": (prepared - start) * 1e3, "file": (perf_counter() - prepared) * 1e3}
     space.announce("remembered", [receipt.id for receipt in receipts], **timings)
     return receipts

@@ -1,0 +1,163 @@
+"""The distill pipeline: embed, cluster, select, compress. It never touches the store."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from time import perf_counter
+
+from attrs import evolve, frozen, has
+
+from stillroom.config import Choice
+from stillroom.errors import InputError
+from stillroom.hooks import REQUIRED
+from stillroom.lifecycle import chunks, forms
+from stillroom.lifecycle.chunks import Given
+from stillroom.lifecycle.clustering import Comparison
+from stillroom.lifecycle.results import Chunk, Distilled, Prefix, Step
+from stillroom.records import Record, Vectors, digest
+from stillroom.space import Space
+from stillroom.stages import Stages
+from stillroom.values import Scored
+
+_GAP = "\n\n"
+_LEAST_WORTH_SHOWING = 12
+
+
+@frozen(kw_only=True)
+class Options:
+    query: str | None
+    limit: int | None
+    budget: int | None
+    threshold: float | None
+    diversity: float | None
+    cluster: bool
+    select: bool
+    compress: bool
+
+
+def distill(space: Space, given: list[Given], options: Options) -> Distilled:
+    stages = space.stages
+    fixed = max((n + 1 for n, each in enumerate(given) if each.cache_control), default=0)
+    start = _GAP.join(each.text for each in given[:fixed])
+    prefix = Prefix(fixed, space.count(start) if start else 0, len(start), digest(start) if start else "")
+    if options.budget is not None and prefix.tokens > options.budget:
+        raise InputError(f"The chunks up to cache_control take {prefix.tokens} tokens; the budget is {options.budget}.")
+    sizes = {each: space.count(each.text) for each in given}
+    report = _Report(sum(sizes.values()))
+
+    vectors, model = None, None
+    if len(given) > fixed and (options.cluster or options.select):
+        if any(each.vector is not None for each in given):
+            vectors = chunks.stack([each.vector for each in given])
+        elif model := stages.embedder.calibrated:
+            vectors = stages.embedder.embed([each.text for each in stages.screen([g.text for g in given])], "document")
+            report.done("embed", list(sizes.values()))
+    scores = _scores(space, given, vectors if model else None, options.query)
+    order = [*range(fixed), *sorted(range(fixed, len(given)), key=lambda n: -scores[n])]
+    if order != sorted(order):
+        given, scores = [given[n] for n in order], [scores[n] for n in order]
+        vectors = None if vectors is None else vectors[order]
+    records = [Record(id=str(n), text=each.text, arrival=order[n]) for n, each in enumerate(given)]
+    comparison = Comparison(stages, records, vectors, model)
+
+    leaders = comparison.leaders(fixed, options.threshold) if options.cluster and given else range(len(given))
+    members = defaultdict(list)
+    for n, leader in enumerate(leaders):
+        members[leader].append(given[n].id)
+    kept = list(members)[fixed:]
+    if options.cluster:
+        report.done("cluster", [sizes[given[n]] for n in members])
+    if options.select:
+        candidates = [Scored(records[n], scores[n], {}, None if vectors is None else vectors[n]) for n in kept]
+        kept = _select(stages, comparison, candidates, options)
+        report.done("select", [sizes[given[n]] for n in (*range(fixed), *kept)])
+
+    texts = [given[n].text for n in kept]
+    if options.budget is not None:
+        texts = _fit(space, start, texts, options.budget, options)
+        report.done("compress", [*(sizes[each] for each in given[:fixed]), *map(space.count, texts)])
+    numbers = {leader: number for number, leader in enumerate(members)}
+    shown = [
+        Chunk(each.id, text, each.score, numbers[n], tuple(members[n][1:]), each.metadata or {}, each.cache_control)
+        for n, text in (*enumerate(each.text for each in given[:fixed]), *zip(kept, texts, strict=False))
+        for each in [given[n]]
+    ]
+    text = _GAP.join(chunk.text for chunk in shown)
+    counts = len(given), sum(sizes.values()), len(members)
+    return Distilled(text, space.count(text) if text else 0, tuple(shown), *counts, prefix, report.steps)
+
+
+class _Report:
+    def __init__(self, tokens: int) -> None:
+        self.steps: dict[str, Step] = {}
+        self._tokens, self._since = tokens, perf_counter()
+
+    def done(self, stage: str, sizes: Sequence[int]) -> None:
+        now = perf_counter()
+        step = self.steps[stage] = Step(len(sizes), self._tokens, sum(sizes), (now - self._since) * 1e3)
+        self._tokens, self._since = step.tokens_out, now
+
+
+def _scores(space: Space, given: Sequence[Given], embedded: Vectors | None, query: str | None) -> list[float]:
+    """Use the retriever's scores, or else similarity to the query, or else treat all alike."""
+    known = [each.score for each in given if each.score is not None]
+    if not known and query and query.strip() and embedded is not None:
+        [screened] = space.stages.screen([query])
+        similarities: list[float] = (embedded @ space.stages.embedder.embed([screened.text], "query")[0]).tolist()
+        return similarities
+    lowest = min(known, default=1.0)
+    return [lowest if each.score is None else each.score for each in given]
+
+
+def _select(stages: Stages, comparison: Comparison, candidates: Sequence[Scored], options: Options) -> list[int]:
+    """Ask the selector, then seat beside each chosen chunk the one that disagrees with it, which looks redundant."""
+    limit = len(candidates) if options.limit is None else options.limit
+    selector = stages if options.diversity is None else _tuned(stages, options.diversity)
+    answer = selector.select(candidates, limit, lambda first, second: False)
+    chosen = [int(each.record.id) for each in answer if not each.dropped]
+    others = sorted(int(each.record.id) for each in answer if each.dropped)
+    rivals = comparison.rivals(chosen, others) if options.threshold is None else {}
+    return list(dict.fromkeys(each for n in chosen for each in (n, rivals.get(n, n))))[:limit]
+
+
+def _tuned(stages: Stages, diversity: float) -> Stages:
+    """Return stages that hold only the configured selectors, with their `diversity` option changed."""
+    return Stages(
+        dict.fromkeys(REQUIRED, ())
+        | {"selector": tuple(_with(each, diversity) for each in stages.plugins.config["selector"])},
+        stages.folder,
+    )
+
+
+def _with(choice: Choice, diversity: float) -> Choice:
+    if choice.instance is None:
+        return evolve(choice, options={**choice.options, "diversity": diversity})
+    if not (has(type(choice.instance)) and hasattr(choice.instance, "diversity")):
+        raise InputError(f"The selector {choice.use} has no diversity to set.")
+    return evolve(choice, instance=evolve(choice.instance, diversity=diversity))  # type: ignore[misc]
+
+
+def _fit(space: Space, start: str, texts: list[str], budget: int, options: Options) -> list[str]:
+    """Return the first of the texts, shortened so that they fit after `start`. The long ones give up the most."""
+    count = lru_cache(None)(space.count)
+
+    def excess(some: Sequence[str]) -> int:
+        return space.count(_GAP.join([start, *some] if start else some)) - budget if some else 0
+
+    if excess(texts) <= 0:
+        return texts
+    gap = count(_GAP)
+    left = budget - (count(start) if start else -gap)
+    fitting, needed = [], 0
+    for text in texts:
+        needed += gap + (min(count(text), _LEAST_WORTH_SHOWING) if options.compress else count(text))
+        if needed > left:
+            break
+        fitting.append(text)
+    left -= gap * len(fitting)
+    for rank, n in enumerate(sorted(range(len(fitting)), key=lambda n: count(fitting[n])) if options.compress else ()):
+        fitting[n] = forms.within(space, fitting[n], left // (len(fitting) - rank), options.query)
+        left -= count(fitting[n])
+    while excess(fitting) > 0:
+        fitting.pop()
+    return fitting

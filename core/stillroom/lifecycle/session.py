@@ -1,0 +1,131 @@
+"""A conversation: a window that fits a budget, over a transcript that keeps everything."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+from numpy.typing import ArrayLike
+
+from stillroom import arguments, drafts, erasing
+from stillroom.arguments import Grade, Moment, Names
+from stillroom.errors import NotFoundError
+from stillroom.lifecycle import committing, messages, patterns, pushing, slots, window
+from stillroom.lifecycle.results import Committed, Pushed, SessionInfo, Window
+from stillroom.lifecycle.slots import Settings
+from stillroom.space import Shelf, Space
+
+
+@frozen(eq=False)
+class Session:
+    """A handle, which holds no state: any number of them, in any process, may share one session."""
+
+    _space: Space
+    name: str
+    _path: str
+    _asked: Mapping[str, Any]
+    """The settings that the caller gave. They override the stored ones, and the next push stores them."""
+
+    def push(
+        self,
+        role: str,
+        text: str | None = None,
+        *,
+        id: str | None = None,
+        speaker: str | None = None,
+        importance: float | None = None,
+        tool_calls: Sequence[Mapping[str, Any]] | None = None,
+        tool_call_id: str | None = None,
+        at: Moment | None = None,
+        source: str | None = None,
+        tags: Names | None = None,
+        sensitivity: Grade | None = None,
+        vector: ArrayLike | None = None,
+    ) -> Pushed:
+        """Add a message from the "user", the "assistant", the "system" or a "tool".
+
+        Each of `tool_calls` has an id, a name and arguments, and a tool's result gives that id as `tool_call_id`.
+        Passing `id`, which need only be unique in this session, makes a retry safe.
+        """
+        return self.push_many([{name: value for name, value in locals().items() if name != "self"}])
+
+    def push_many(self, items: Iterable[Mapping[str, Any]]) -> Pushed:
+        """Add mappings of `push`'s arguments, in order. One bad item fails all."""
+        prepared = messages.prepare(self._space.stages, self.name, self._path, items, self._space.now())
+        if not prepared:
+            drafts.refuse_credentials(self._space.stages, [self.name])
+        return pushing.push(self._space, self.name, self._asked, prepared)
+
+    def context(self, *, budget: int | None = None) -> Window:
+        """Return the window. A `budget` applies to this call alone."""
+        with self._space.reading() as shelf:
+            stored = slots.load_settings(shelf, self.name) or Settings(shelf.now, shelf.now)
+            settings = evolve(stored, **self._asked)
+            if budget is not None:
+                settings.budget = min(arguments.whole(budget, "budget", 0), settings.budget)
+            return window.read(self._space, shelf, self.name, settings)
+
+    def commit(
+        self, *, situation: str | None = None, approach: Names | None = None, outcome: str | bool | None = None
+    ) -> Committed:
+        """Turn what no earlier commit has read into long-term memory, and return the difference.
+
+        To record a case as well, give the situation, the approach (or several) and the outcome: a word
+        such as "accepted", or True or False.
+        """
+        given = (situation, approach, outcome)
+        case = None if given == (None, None, None) else patterns.check(self._space, *given)
+        return committing.commit(self._space, self.name, case)
+
+    def create(self) -> SessionInfo:
+        """Store the session and its settings now, as the first push would."""
+        self.push_many([])
+        return self.describe()
+
+    def exists(self) -> bool:
+        with self._space.reading() as shelf:
+            return slots.load_settings(shelf, self.name) is not None
+
+    def describe(self) -> SessionInfo:
+        with self._space.reading() as shelf:
+            return describe(self._space, shelf, self.name, evolve(self._stored(shelf), **self._asked))
+
+    def delete(self, *, transcript: bool = False) -> int:
+        """Delete the window, and return how many entries it held.
+
+        With `transcript`, also forget the session's turns, and so the facts that were taken from them.
+        """
+        with self._space.writing() as shelf:
+            turns = (
+                shelf.records(kinds=("turn",), session=self.name, max_sensitivity=shelf.ceiling) if transcript else []
+            )
+            if not turns:
+                self._stored(shelf)
+            held = sum(shelf.shows(slot.turn) for slot in slots.load(shelf, self.name))
+            own = shelf.records(
+                kinds=("slot", "window", "commit") if transcript else ("slot", "window"), session=self.name
+            )
+            ids = [record.id for record in own if record.kind == "slot" and shelf.shows(record)]
+            if all(map(shelf.shows, own)):
+                ids += [record.id for record in own if record.kind != "slot"]
+            gone = erasing.erase(shelf, turns)[0] if turns else []
+            shelf.delete(ids)
+        if gone:
+            erasing.report(self._space, gone, ())
+        return held
+
+    def _stored(self, shelf: Shelf) -> Settings:
+        if (settings := slots.load_settings(shelf, self.name)) is None:
+            raise NotFoundError(f"No session is named {self.name!r} in the space {shelf.space!r}.")
+        return settings
+
+
+def describe(space: Space, shelf: Shelf, name: str, settings: Settings) -> SessionInfo:
+    entries = window.read(space, shelf, name, settings).entries
+    limits = settings.budget, settings.preserve_recent, settings.threshold
+    return SessionInfo(name, *limits, sum(e.tokens for e in entries), len(entries), settings.created, settings.updated)
+
+
+def listed(space: Space) -> list[SessionInfo]:
+    with space.reading() as shelf:
+        records = sorted(shelf.records(kinds=("window",)), key=lambda record: record.session)
+        return [describe(space, shelf, record.session, Settings.from_record(record)) for record in records]

@@ -1,0 +1,1 @@
+"""Decay along a forgetting curve that each use strengthens."""

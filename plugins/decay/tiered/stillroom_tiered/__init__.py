@@ -1,0 +1,1 @@
+"""Decay in steps, by age, use and importance."""

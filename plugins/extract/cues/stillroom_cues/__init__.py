@@ -1,0 +1,1 @@
+"""Extracts durable statements by their wording, in English and Chinese."""
