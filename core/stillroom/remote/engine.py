@@ -112,7 +112,7 @@ class Engine(ABC):
         """Wait until every reader can see what this engine has written."""
 
     def compact(self) -> None:  # noqa: B027
-        """Clear deleted rows out of an embedded engine's files."""
+        """Clear deleted rows out of the engine's files, as far as a client can."""
 
     def patience(self, error: Exception) -> float | None:
         """As `Guard.patience`. An SDK that retries by itself needs none."""

@@ -95,6 +95,8 @@ def check_address(url: str, api_key: str) -> None:
         sound = False
     if url and not sound:
         raise ConfigError("[store] url must look like http://localhost:8000 or https://host.")
+    if api_key and not url:
+        raise ConfigError("[store] has an api_key and no url. Give the server's url, or drop the key to run embedded.")
     if "@" in url or "?" in url:
         raise ConfigError("[store] url may hold no password or query. Put the key in api_key.")
     if not (api_key.isascii() and api_key.isprintable()) or api_key != api_key.strip():

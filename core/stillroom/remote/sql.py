@@ -88,12 +88,14 @@ class SqlStore(Store):
                     yield from self.to_entries([(body, packed)])
 
         first = self.run(f"{select} LIMIT {PAGE}", values, space)
+        yield from whole(first)
         if len(first) < PAGE:
-            yield from whole(first)
             return
+        seen = {id for id, _, _ in first}
         # A cursor would tie up the connection while the caller makes other calls.
-        for page in pages(self.run(f"SELECT id FROM {self.relation} WHERE {condition}", values, space), PAGE):
-            ids = ",".join(id for (id,) in page)
+        everything = self.run(f"SELECT id FROM {self.relation} WHERE {condition}", values, space)
+        for page in pages((id for (id,) in everything if id not in seen), PAGE):
+            ids = ",".join(page)
             yield from whole(self.run(f"{select} AND {self.among('id', 'page')}", values | {"page": ids}, space))
 
     def tally(self, space: str, where: Filter, by: Column) -> dict[str, int]:

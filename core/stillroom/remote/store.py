@@ -176,7 +176,8 @@ class RemoteStore(Store):
         tables = self._tables
         old = AtMost("written", int(time.time()) - IN_FLIGHT)
         for size in (0, *tables.sizes()):
-            clauses, link = ([old], "size") if size else ([old, AtLeast("part", 1)], "version")
+            clauses: list[Clause] = [old] if size else [old, AtLeast("part", 1)]
+            link = "size" if size else "version"
             for table in tables.partitions(size):
                 for page in pages(tables.every(table, clauses, ("id", link)), PAGE):
                     heads = tables.fetch(Table(0, table.partition), {row["id"] for row in page}, [link])
@@ -192,7 +193,7 @@ class RemoteStore(Store):
             if isinstance(clause, AtLeast | AtMost) and abs(clause.bound) >= EXACT:
                 edge = clamp(clause.bound)
                 clauses[position] = type(clause)(clause.column, edge)
-                band = [scope(space), AtLeast(clause.column, edge), AtMost(clause.column, edge)]
+                band: list[Clause] = [scope(space), AtLeast(clause.column, edge), AtMost(clause.column, edge)]
                 doubtful = self._assemble(_table(space), self._tables.every(_table(space), band, WHOLE))
                 failing = (entry.record.id for entry in doubtful if not where.matches(entry.record))
                 clauses.append(NoneOf("id", layout.id_hashes(space, failing)))
@@ -206,7 +207,7 @@ class RemoteStore(Store):
         return (entry for entry in self._assemble(table, heads) if where.matches(entry.record))
 
     def _assemble(self, table: Table, heads: Iterable[Row]) -> Iterator[Entry]:
-        for page in batches(heads, PAGE, PAGE, lambda head: len(names(head))):
+        for page in batches(heads, PAGE // 2, PAGE, lambda head: len(names(head))):
             parts = self._tables.fetch(table, [name for head in page for name in names(head)[1:]], ["body"])
             bodies = {row["row"]: row.get("body") or "" for row in (*page, *parts)}
             for head in page:

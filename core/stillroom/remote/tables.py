@@ -141,13 +141,15 @@ class Tables:
         """Yield all that meet the clauses. Pages are ranges of `lot`, which other writers cannot shift."""
         within = [*clauses, AtLeast("lot", lots.start), AtMost("lot", lots.stop - 1)] if len(lots) < LOTS else clauses
         page = self.some(table, within, columns, PAGE)
+        yield from page
         if len(page) < PAGE:
-            yield from page
             return
+        seen = {row["row"] for row in page}
         needed = ceil(self.count(table, clauses) / (0.8 * PAGE)) if len(lots) == LOTS else 0
         step = ceil(len(lots) / max(needed, 2))
         for start in lots[::step]:
-            yield from self.every(table, clauses, columns, range(start, min(start + step, lots.stop)))
+            rows = self.every(table, clauses, columns, range(start, min(start + step, lots.stop)))
+            yield from (row for row in rows if row["row"] not in seen)
 
     def count(self, table: Table, clauses: Sequence[Clause]) -> int:
         """Exact, but for an estimate past `COUNT_CAP` on an engine that cannot count."""

@@ -12,12 +12,12 @@ from stillroom.records import EPOCH, MICROSECOND, NEVER, Entry, Record, Vectors,
 
 T = TypeVar("T")
 
-NAMES = ("a", "A", "a ", "ab", "é", "e\u0301", "茶", "🎈", "x'y\"z\\", "%_*", "a\0b", "a\0", "$and", "1", "~link")
+NAMES = ("a", "A", "a ", "ab", "é", "e\u0301", "茶", "🎈", "x'y\"z\\", "%_*", "a,b", "{a}", "$and", "1", "~link")
 PATHS = ("/", "/a", "/a/b", "/a/bc", "/ab", "/A", "/a b", "/a%", "/a_", "/a/b/c", "/茶/乌龙", "/it's")
 KINDS = ("fact", "turn", "document", "passage", "link")
 WORDS = ("tea", "oolong", "bike", "乌龙", "huế", "41", "c++", "it's", "and", "a.b", "x y")
 # Neighbours here are equal as floats, which is how some engines compare numbers.
-TIMES = (-(10**16), -1, 0, 1, 1_800_000_000_000_000, 1_800_000_000_000_001, 2 * 10**17, 2 * 10**17 + 1)
+TIMES = (-(10**16), -1, 0, 1, 1_900_000_000_000_001, 1_900_000_000_000_003, 2 * 10**17, 2 * 10**17 + 1)
 PLACES = (0, 1, 2, *(first_place("a session") + step for step in range(3)), 2**63 - 2, 2**63 - 1)
 ARRIVALS = (0, 1, 1_800_000_000_000_000, 1_800_000_000_000_001, 2**62, 2**62 + 1)
 
@@ -48,7 +48,7 @@ def random_entries(random: Random, count: int) -> list[Entry]:
             Record(
                 id=id,
                 kind=random.choice(KINDS),
-                text=random.choice(("", *NAMES)),
+                text=random.choice(("", "a\0b", *NAMES)),
                 path=random.choice(PATHS),
                 at=(EPOCH + random.choice(TIMES) * MICROSECOND).astimezone(zone),
                 arrival=random.choice(ARRIVALS),

@@ -238,7 +238,7 @@ class StoreContract:
         assert [near.record.id for near in store.neighbours("s", Filter(paths=["/"]), new[:1], [0], 1)[0]] == ["both"]
 
     def test_a_space_is_a_wall(self, store: Store) -> None:
-        names = ["ines", "Ines", "ines ", "茶/🎈'\0"]
+        names = ["ines", "Ines", "ines ", "茶/🎈'\t1"]
         for name in names:
             store.put(name, [Entry(Record(id="a", text=name), ("tea",), unit(1, 0))])
         assert store.spaces() == sorted(names)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import httpx
 import numpy as np
@@ -19,8 +19,11 @@ from stillroom.remote.service import http_patience
 if TYPE_CHECKING:
     from stillroom_chroma.store import ChromaStore
 
+SYNC_THRESHOLD = 1000
 SEARCHED: Any = {"hnsw": {"space": "cosine", "ef_search": 200}}
-NEVER_SEARCHED: Any = {"hnsw": {"space": "l2", "ef_construction": 8, "max_neighbors": 4}}
+NEVER_SEARCHED: Any = {
+    "hnsw": {"space": "l2", "ef_construction": 8, "max_neighbors": 4, "sync_threshold": SYNC_THRESHOLD}
+}
 
 
 class ChromaEngine(Engine):
@@ -51,7 +54,7 @@ class ChromaEngine(Engine):
         # By default Chroma reads the working directory's .env, which could send memories elsewhere.
         chosen |= {"_env_file": None, "chroma_api_impl": f"chromadb.api.{implementation}"}
         self._system = System(Settings(anonymized_telemetry=False, **chosen))
-        self._api: Any = self._system.instance(ServerAPI)  # type: ignore[type-abstract]
+        self._api = cast(Any, self._system).instance(ServerAPI)
         self._system.start()
         if not self._files:
             self._api._session.timeout = options.timeout
@@ -118,6 +121,10 @@ class ChromaEngine(Engine):
         ]
 
     def compact(self) -> None:
+        if 0 not in self._collections:
+            return
+        # Chroma's log keeps each text until enough later entries make it save the index.
+        self.remove(Table(0), [f"absent {number}" for number in range(SYNC_THRESHOLD + 1)])
         if self._files:
             # Two copies of SQLite in one process cannot see each other's locks.
             sizes = list(self._collections)

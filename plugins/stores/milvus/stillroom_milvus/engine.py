@@ -107,7 +107,9 @@ class MilvusEngine(Engine):
         return [hit.id for hit in hits]
 
     def foreign(self, collection: str, text_field: str, vector: Vectors, limit: int) -> list[Entry]:
-        """The collection must be loaded: loading it would change what it costs its owner."""
+        """On a server the collection must be loaded already: loading it would cost its owner memory."""
+        if self._files:
+            self._client.load_collection(collection, **self._timeout)
         fields = self._client.describe_collection(collection, **self._timeout)["fields"]
         dense = [f for f in fields if f["type"] == DataType.FLOAT_VECTOR]
         fitting = [f["name"] for f in dense if int(f["params"]["dim"]) == len(vector)]
@@ -116,12 +118,6 @@ class MilvusEngine(Engine):
             collection, [vector.tolist()], limit=limit, output_fields=["*"], anns_field=using, **self._timeout
         )
         return [foreign_entry(collection, hit.id, hit["entity"], text_field, hit["entity"][using]) for hit in hits]
-
-    def compact(self) -> None:
-        if self._files:
-            for name in self.names():
-                if name.startswith(self._options.collection):
-                    self._client.flush(name, **self._timeout)
 
 
 def _filter(clauses: Sequence[Clause]) -> str:

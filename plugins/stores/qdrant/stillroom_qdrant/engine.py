@@ -13,20 +13,13 @@ from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedR
 
 from stillroom.records import Entry, Vectors
 from stillroom.remote.engine import NUMBERS, Engine, Table, only_vector, vacuum
-from stillroom.remote.layout import HASHES, LISTS, AnyOf, AtLeast, Clause, NoneOf, Row, foreign_entry
+from stillroom.remote.layout import HASHES, LISTS, AnyOf, AtLeast, AtMost, Clause, NoneOf, Row, foreign_entry
 from stillroom.remote.service import http_patience
 from stillroom.remote.store import RemoteStore
 
 # Qdrant Cloud refuses a filter on any key that has no index.
 INDEXES = dict.fromkeys((*HASHES, *LISTS), models.PayloadSchemaType.KEYWORD)
 INDEXES |= dict.fromkeys(NUMBERS, models.PayloadSchemaType.INTEGER)
-
-
-class _Range(models.Range):
-    """Sends whole numbers, where the SDK would send floats that a server may read inexactly."""
-
-    gte: int | None = None
-    lte: int | None = None
 
 
 class QdrantEngine(Engine):
@@ -58,7 +51,7 @@ class QdrantEngine(Engine):
         return str((self._client.get_collection(self.name(size)).config.metadata or {}).get("stillroom", ""))
 
     def create(self, size: int, mark: str) -> None:
-        vectors = models.VectorParams(size=size, distance=models.Distance.COSINE) if size else {}
+        vectors: Any = models.VectorParams(size=size, distance=models.Distance.COSINE) if size else {}
         self._client.create_collection(self.name(size), vectors, metadata={"stillroom": mark})
 
     def prepare(self, size: int) -> None:
@@ -146,6 +139,20 @@ def _filter(clauses: Sequence[Clause]) -> models.Filter:
             condition = models.FieldCondition(key=clause.column, match=models.MatchAny(any=list(clause.values)))
             (must if isinstance(clause, AnyOf) else must_not).append(condition)
         else:
-            bounds = _Range(gte=clause.bound) if isinstance(clause, AtLeast) else _Range(lte=clause.bound)
-            must.append(models.FieldCondition(key=clause.column, range=bounds))
+            must.append(_bounded(clause))
     return models.Filter(must=must or None, must_not=must_not or None)
+
+
+def _bounded(clause: AtLeast | AtMost) -> models.Condition:
+    """The SDK writes a bound as "123.0", and a JSON parser that takes 1230 / 10 can round a long one.
+
+    A multiple of 8 comes through that exactly. So the range stops at one, and the rest is matched as integers.
+    """
+    sign = 1 if isinstance(clause, AtLeast) else -1
+    steps = (-sign * clause.bound) % 8 if abs(clause.bound) > 2**49 else 0
+    edge = clause.bound + sign * steps
+    ranged = models.FieldCondition(key=clause.column, range=models.Range(**{"gte" if sign > 0 else "lte": edge}))
+    if not steps:
+        return ranged
+    rest = models.MatchAny(any=list(range(clause.bound, edge, sign)))
+    return models.Filter(should=[ranged, models.FieldCondition(key=clause.column, match=rest)])

@@ -1,0 +1,108 @@
+"""Print a Markdown table of each store's latency, agreement with SQLite, and what `forget` leaves on disk.
+
+The vectors are hashed words, so no model's time is counted. Servers run on loopback if their programs are on PATH.
+"""
+
+import argparse
+import shutil
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+from statistics import fmean, median
+
+sys.path[0] = str(Path(__file__).parents[1])
+
+from support.backends import EMBEDDED, SERVED, Backends
+from support.fakes import Clock, HashEmbedder
+
+from stillroom import Stillroom
+
+WORDS = [f"w{number}x" for number in range(5000)]
+ZIPF = list(accumulate(1 / (rank + 10) for rank in range(len(WORDS))))
+SECRET = "qzjvkxwpfh"
+COLUMNS = ("Store", "Bulk write, per second", "One write, ms", "Recall, ms", "Top 10 shared with SQLite")
+TRACES = ("Text on disk after `forget`", "After `maintain`")
+
+
+def sentence(random, length):
+    return " ".join(random.choices(WORDS, cum_weights=ZIPF, k=length))
+
+
+def timed(action, *arguments, **options):
+    start = time.perf_counter()
+    return action(*arguments, **options), time.perf_counter() - start
+
+
+def holds(file):
+    if file.suffix == ".parquet":
+        import pyarrow.parquet
+
+        return SECRET in str(pyarrow.parquet.read_table(file).to_pydict().get("body"))
+    return SECRET.encode() in file.read_bytes()
+
+
+def traces(open_room, folder):
+    """Look for a forgotten note's text in a small store that was closed between the steps."""
+
+    def is_on_disk():
+        return "yes" if any(holds(file) for file in folder.rglob("*") if file.is_file()) else "no"
+
+    with open_room() as room:
+        secret, _ = room.remember_many([{"text": f"The code is {SECRET}"}, {"text": "The kettle is new"}])
+    assert is_on_disk() == "yes", "the search would not find the text even if it were there"
+    with open_room() as room:
+        room.forget(secret.id)
+    forgotten = is_on_disk()
+    with open_room() as room:
+        room.maintain()
+    return forgotten, is_on_disk()
+
+
+def speeds(room, count):
+    random = Random(1)
+    turns = [{"text": sentence(random, 12), "kind": "turn", "session": f"s{n // 20}"} for n in range(count)]
+    _, bulk = timed(room.remember_many, turns)
+    queries = [" ".join(random.sample(turn["text"].split(), 4)) for turn in random.sample(turns, 15)]
+    recalls = [timed(room.recall, query, limit=10, budget=None) for query in queries]
+    writes = [timed(room.remember, sentence(random, 8))[1] for _ in range(9)]
+    figures = f"{count / bulk:.0f}", f"{1e3 * median(writes):.0f}", f"{1e3 * median(t for _, t in recalls):.0f}"
+    return figures, [{hit.id for hit in context.hits} for context, _ in recalls]
+
+
+@contextmanager
+def rooms(backends, name):
+    with tempfile.TemporaryDirectory() as folder, backends.fresh("duckdb" if name == "sqlite" else name) as backend:
+        direct = {"url": backend.server.url} if backend.server else {}
+
+        def open_room():
+            store = {"use": "sqlite"} if name == "sqlite" else backend.plugin(**direct)
+            return Stillroom(folder, config={"store": store, "embedder": HashEmbedder(dimensions=384)}, clock=Clock())
+
+        yield open_room, Path(backend.server.folder if backend.server else folder)
+
+
+def main():
+    served = [name for name in SERVED if shutil.which(name.partition("-")[0])]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--memories", type=int, default=2000)
+    parser.add_argument("stores", nargs="*", default=[*EMBEDDED, *served])
+    arguments = parser.parse_args()
+    print("|", " | ".join(COLUMNS + TRACES), "|\n|" + " --- |" * len(COLUMNS + TRACES))
+    expected = None
+    with Backends() as backends:
+        for name in ("sqlite", *arguments.stores):
+            with rooms(backends, name) as (open_room, folder):
+                left = traces(open_room, folder)
+            with rooms(backends, name) as (open_room, _), open_room() as room:
+                figures, answers = speeds(room, arguments.memories)
+            expected = expected or answers
+            shared = fmean(len(ours & theirs) / len(theirs) for ours, theirs in zip(answers, expected, strict=True))
+            print("|", " | ".join([name, *figures, f"{shared:.2f}", *left]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""Loopback HTTP servers that fail on demand, and a real Chroma server."""
+
+import json
+import subprocess
+import tempfile
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+import httpx
+from support.postgres import free_port, program, wait_until
+
+KEY = "sesame-4c1d9e77"
+
+
+class Service:
+    """Subclasses answer requests. `fault` is asked first, and may return a status, "drop" or "hang"."""
+
+    def __init__(self):
+        self.requests = []
+        self.fault = lambda path: None
+        self.lock = threading.Lock()
+        self._closed = threading.Event()
+        self._servers = []
+        self.url = self.listen(self.answer)
+
+    def answer(self, method, path, query, body, headers):
+        """Return a status, a JSON value and, optionally, headers."""
+        raise NotImplementedError
+
+    def listen(self, answer):
+        service = self
+
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+            disable_nagle_algorithm = True
+
+            def respond(self):
+                body = self.rfile.read(int(self.headers.get("content-length", 0)))
+                url = urlsplit(self.path)
+                service.requests.append(f"{self.command} {url.path}")
+                fault = service.fault(url.path)
+                if fault in ("drop", "hang"):
+                    service._closed.wait(60 if fault == "hang" else 0)
+                    self.close_connection = True
+                    return
+                if fault:
+                    # A careless gateway quotes the request.
+                    status, value, more = fault, {"error": f"refused {KEY}"}, []
+                else:
+                    with service.lock:
+                        status, value, *more = answer(self.command, url.path, parse_qs(url.query), body, self.headers)
+                data = value if isinstance(value, bytes) else json.dumps(value).encode()
+                self.send_response(status)
+                for name, text in {
+                    "content-type": "application/json",
+                    "content-length": len(data),
+                    **dict(*more),
+                }.items():
+                    self.send_header(name, str(text))
+                self.end_headers()
+                self.wfile.write(data)
+
+            do_GET = do_POST = do_PUT = do_DELETE = do_PATCH = respond
+
+            def log_message(self, *_):
+                pass
+
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        self._servers.append(server)
+        return f"http://127.0.0.1:{server.server_port}"
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._closed.set()
+        for server in self._servers:
+            server.shutdown()
+            server.server_close()
+
+
+class Gateway(Service):
+    """Stands before a real server."""
+
+    def __init__(self, upstream):
+        super().__init__()
+        self._client = httpx.Client(base_url=upstream, timeout=60, trust_env=False)
+
+    def answer(self, method, path, query, body, headers):
+        passed = {"content-type": "application/json"}
+        response = self._client.request(method, path, params=query, content=body, headers=passed)
+        return response.status_code, response.content
+
+
+class Chroma:
+    def __init__(self, folder):
+        self.folder, self.port = folder, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        command = [program("chroma"), "run", "--path", "data", "--host", "127.0.0.1", "--port", str(self.port)]
+        self._process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
+        wait_until(self._is_up, self._process)
+
+    def _is_up(self):
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{self.url}/api/v2/heartbeat", trust_env=False).is_success
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
+
+@contextmanager
+def chroma_server():
+    with tempfile.TemporaryDirectory(prefix="stillroom-chroma") as folder:
+        server = Chroma(folder)
+        server.start()
+        try:
+            yield server
+        finally:
+            server.kill()
