@@ -9,6 +9,7 @@ from attrs import evolve
 from stillroom.drafts import searched_text_of
 from stillroom.filters import Filter
 from stillroom.ledger import speaker_id
+from stillroom.lifecycle.places import CASES, PATTERNS
 from stillroom.links import BOTH, Link
 from stillroom.records import MEMORY_KINDS, Entry, Record, digest, micros
 from stillroom.results import Forgotten
@@ -44,6 +45,10 @@ def report(space: Space, gone: Sequence[Record], remaining: tuple[str, ...]) -> 
     space.stages.embedder.forget(searched_text_of(record) for record in gone if record.text)
     memories = (r for r in gone if r.kind in MEMORY_KINDS and (space.ceiling is None or r.sensitivity <= space.ceiling))
     ids = tuple(record.id for record in sorted(memories, key=lambda record: (record.arrival, record.id)))
+    if any(record.path in (CASES, PATTERNS) for record in gone):
+        from stillroom.lifecycle import patterns
+
+        patterns.forgotten(space, gone)
     space.announce("forgotten", ids)
     return Forgotten(ids, remaining)
 

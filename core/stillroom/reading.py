@@ -34,7 +34,9 @@ def recall(space: Space, request: Request) -> Context:
 
         def rank(where: Filter) -> list[Scored]:
             view = View(shelf.store, shelf.name, where, shelf.model, embed, steps.append)
-            return stages.rank(query, view) if query.text.strip() or request.vector is not None else []
+            ranked = stages.rank(query, view) if query.text.strip() or request.vector is not None else []
+            # A store may index tags and paths by hash, and a ranker is anybody's code.
+            return [scored for scored in ranked if where.matches(scored.record)]
 
         times = [perf_counter()]
         ranked = rank(request.where)

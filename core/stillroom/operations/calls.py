@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import os
     from collections.abc import Iterable, Iterator, Mapping
 
+    from numpy.typing import ArrayLike
+
     from stillroom.operations.checking import Check
     from stillroom.operations.dumping import Loaded
     from stillroom.operations.migrating import Migration
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 @frozen
 class Maintenance:
+    levels: Mapping[str, int]
+    """How many memories stand at each level of decay, and how many a hard eviction erased."""
     repaired: int
     """Leftovers of interrupted writes that were cleared away."""
     embedded: int
@@ -41,11 +45,13 @@ class Operations:
 
     def maintain(self) -> Maintenance:
         """Apply decay, repair what a crash left, and give back the room that deleted records took."""
+        from stillroom.lifecycle import upkeep
         from stillroom.operations import reindexing, repairing
 
         repaired, embedded = repairing.repair(self._space), reindexing.fill_gaps(self._space, _quiet)
+        levels = upkeep(self._space)
         self._space.stages.store.tidy()
-        return Maintenance(repaired, embedded)
+        return Maintenance(levels, repaired, embedded)
 
     def check(self) -> list[Check]:
         """Try each configured plugin and back end."""
@@ -82,6 +88,17 @@ class Operations:
         from stillroom.operations import reindexing
 
         return sum(reindexing.reindex(evolve(self._unbounded(), name=name), progress) for name in self.spaces())
+
+    def search_collection(
+        self, query: str, collection: str, text_field: str, *, limit: int = 50, vector: ArrayLike | None = None
+    ) -> list[dict[str, Any]]:
+        """Search, read-only, a collection that Stillroom did not create. Returns chunks for `distill`.
+
+        Its vectors must come from the configured embedder, unless `vector` is given.
+        """
+        from stillroom.operations import foreign
+
+        return foreign.search(self._space, query, collection, text_field, limit, vector)
 
     def _unbounded(self) -> Space:
         if self._space.ceiling is not None:

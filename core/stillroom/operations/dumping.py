@@ -11,13 +11,15 @@ from stillroom import arguments, drafts, limits, paths
 from stillroom.errors import InputError
 from stillroom.filters import Filter
 from stillroom.operations.mirror import pages
-from stillroom.operations.reindexing import entries_for, measured
-from stillroom.records import MEMORY_KINDS, Entry, Record, Vectors
+from stillroom.operations.reindexing import embedded, measured
+from stillroom.records import MEMORY_KINDS, Entry, Record
 from stillroom.space import MODEL_ID, Shelf, Space
 from stillroom.store import FORMAT
 from stillroom.text import terms
 from stillroom.values import Model
 from stillroom.view import SEARCHABLE_KINDS
+
+_LEDGER = ("head", "counter")
 
 
 @frozen
@@ -30,17 +32,19 @@ class Loaded:
 
 def dump(space: Space, vectors: bool) -> Iterator[dict[str, Any]]:
     with space.reading() as shelf:
-        where = Filter(without=[MODEL_ID], max_sensitivity=shelf.ceiling)
-        found = (
-            shelf.store.entries(shelf.name, where) if vectors else map(Entry, shelf.store.records(shelf.name, where))
-        )
-        kept = {entry.record.id: (entry.record, entry.vector) for entry in found}
+        found = shelf.store.entries(shelf.name, Filter(without=[MODEL_ID], max_sensitivity=shelf.ceiling))
+        kept = {e.record.id: (e.record, e.searchable, e.vector if vectors else None) for e in found}
     if shelf.ceiling is not None:
         # A link's reason may quote a fact that is out of view.
         kept = {id: each for id, each in kept.items() if _in_view(each[0], kept)}
     yield {"stillroom": FORMAT, "space": space.name, "model": shelf.model and asdict(shelf.model)}
-    for record, vector in sorted(kept.values(), key=lambda each: (each[0].arrival, each[0].place, each[0].id)):
-        yield record.to_data() | ({} if vector is None else {"vector": b64encode(vector.astype("<f4").tobytes()).decode()})
+    for record, searchable, vector in sorted(kept.values(), key=lambda e: (e[0].arrival, e[0].place, e[0].id)):
+        row = record.to_data()
+        if vector is not None:
+            row["vector"] = b64encode(vector.astype("<f4").tobytes()).decode()
+        if record.kind in SEARCHABLE_KINDS and not searchable:
+            row["searchable"] = False
+        yield row
 
 
 def _in_view(record: Record, shown: Mapping[str, object]) -> bool:
@@ -60,39 +64,39 @@ def load(space: Space, rows: Iterable[Mapping[str, Any]], dry_run: bool) -> Load
             raise InputError(f"Row {number} of the export is damaged: {error}") from None
     embedder = space.stages.embedder
     with space.reading() as shelf:
-        new = _new(shelf, [record for record, _ in read])
-    memories = [record.id in new for record, _ in read if record.kind in MEMORY_KINDS]
+        new = _new(shelf, read)
+    added, total = (sum(entry.record.kind in MEMORY_KINDS for entry in entries) for entries in (new, read))
     if dry_run or not new:
-        return Loaded(sum(memories), len(memories) - sum(memories))
-    target = shelf.model or embedder.model or model
-    usable = model and target and model.name == target.name
-    vectors = {record.id: vector for record, vector in read if usable and vector is not None and record.id in new}
-    if model and any(len(vector) != model.dimensions for vector in vectors.values()):
-        raise InputError(f"The export is damaged: not all of its vectors have {model.dimensions} dimensions.")
-    bare = [record for record in new.values() if record.id not in vectors]
-    entries = {entry.record.id: entry for page in pages(bare) for entry in entries_for(page, embedder)}
-    entries |= {id: Entry(new[id], terms(drafts.searched_text_of(new[id])), vector) for id, vector in vectors.items()}
-    if any(entry.vector is not None for entry in entries.values()):
-        model = model if vectors else measured(embedder)
+        return Loaded(added, total - added)
+    if any(entry.vector is not None and (model is None or len(entry.vector) != model.dimensions) for entry in new):
+        raise InputError("The export is damaged: its vectors do not have the size that its first row gives.")
+    target = shelf.model or embedder.model
+    usable = model is not None and (target is None or target.name == model.name)
+    bare = [entry for entry in new if entry.searchable and (entry.vector is None or not usable)]
+    fresh = {entry.record.id: entry for page in pages(bare) for entry in embedded(page, embedder)}
+    new = [fresh.get(entry.record.id, entry) for entry in new]
+    if all(entry.vector is None for entry in new):
+        model = None
+    elif not usable:
+        model = measured(embedder)
     with space.writing() as shelf:
-        if model and any(entry.vector is not None for entry in entries.values()):
+        if model:
             embedder.check(shelf.model, model.dimensions)
             shelf.adopt(shelf.model or model)
-        still_new = _new(shelf, list(new.values()))
-        shelf.put([entries[id] for id in sorted(still_new, key=lambda id: new[id].kind in ("head", "counter"))])
-    return Loaded(sum(memories), len(memories) - sum(memories))
+        shelf.put(sorted(_new(shelf, new), key=lambda entry: entry.record.kind in _LEDGER))
+    return Loaded(added, total - added)
 
 
-def _new(shelf: Shelf, records: list[Record]) -> dict[str, Record]:
-    """Return the records that the space lacks, and the ledger's where they are further on."""
-    stored = shelf.by_id([record.id for record in records])
-    new = {}
-    for record in records:
-        own = stored.get(record.id)
+def _new(shelf: Shelf, entries: list[Entry]) -> list[Entry]:
+    """Return the entries that the space lacks, and the ledger's where they are further on."""
+    stored = shelf.by_id([entry.record.id for entry in entries])
+    new = []
+    for entry in entries:
+        record, own = entry.record, stored.get(entry.record.id)
         if own and record.kind in MEMORY_KINDS and (own.text != record.text or not shelf.shows(own)):
             raise InputError(f"The id {record.id!r} is taken by another text here. Import into another space.")
-        if own is None or (record.kind in ("head", "counter") and _progress(record) > _progress(own)):
-            new[record.id] = record
+        if own is None or (record.kind in _LEDGER and _progress(record) > _progress(own)):
+            new.append(entry)
     return new
 
 
@@ -111,9 +115,10 @@ def _header(row: Mapping[str, Any] | None) -> Model | None:
         raise InputError("Row 1 of the export is damaged: its model cannot be read.") from None
 
 
-def _parsed(space: Space, row: Mapping[str, Any]) -> tuple[Record, Vectors | None]:
+def _parsed(space: Space, row: Mapping[str, Any]) -> Entry:
     """Hold a row to the rules of a write, since anyone may have edited the file."""
     data = dict(row)
+    searchable = data.pop("searchable", data.get("kind", "fact") in SEARCHABLE_KINDS)
     vector = np.frombuffer(b64decode(data.pop("vector"), validate=True), "<f4") if "vector" in data else None
     if not all(isinstance(data.get(name, []), list | tuple) for name in ("tags", "refs")):
         raise InputError("tags and refs must be lists.")
@@ -149,5 +154,5 @@ def _parsed(space: Space, row: Mapping[str, Any]) -> tuple[Record, Vectors | Non
         drafts.screen(space.stages, [drafts.Draft(fields)])
         # A label that the screen would give only now is not added: the import restores what was exported.
         if (masked := Record(**fields)) != evolve(checked, sensitivity=masked.sensitivity):
-            return masked, None
-    return checked, vector if record.kind in SEARCHABLE_KINDS else None
+            checked, vector = masked, None
+    return Entry(checked, terms(drafts.searched_text_of(checked)), vector) if searchable else Entry(checked)

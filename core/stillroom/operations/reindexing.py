@@ -9,19 +9,17 @@ from stillroom.embedding import Embedder
 from stillroom.errors import ConfigError, StoreError
 from stillroom.filters import Filter
 from stillroom.operations.mirror import Progress, Side, difference, pages
-from stillroom.records import Entry, Record, digest
+from stillroom.records import Entry, digest
 from stillroom.space import MODEL_ID, SHELF_MARK, Space
-from stillroom.text import terms
 from stillroom.values import Model
-from stillroom.view import SEARCHABLE_KINDS
 
 
-def entries_for(records: Sequence[Record], embedder: Embedder) -> list[Entry]:
-    """Give each searchable record its terms and, if there is an embedder, its vector."""
-    texts = {record.id: searched_text_of(record) for record in records if record.kind in SEARCHABLE_KINDS}
-    embedded = embedder.embed(list(texts.values()), "document") if texts and embedder.model else ()
-    vectors = dict(zip(texts, embedded, strict=False))
-    return [Entry(r, terms(texts[r.id]), vectors.get(r.id)) if r.id in texts else Entry(r) for r in records]
+def embedded(entries: Sequence[Entry], embedder: Embedder) -> list[Entry]:
+    """Give each searchable entry this embedder's vector, or none if it is off."""
+    texts = {entry.record.id: searched_text_of(entry.record) for entry in entries if entry.searchable}
+    made = embedder.embed(list(texts.values()), "document") if texts and embedder.model else ()
+    vectors = dict(zip(texts, made, strict=False))
+    return [evolve(entry, vector=vectors.get(entry.record.id)) for entry in entries]
 
 
 def measured(embedder: Embedder) -> Model:
@@ -37,14 +35,14 @@ def fill_gaps(space: Space, progress: Progress) -> int:
     with space.reading() as shelf:
         if embedder.model is None or (shelf.model and shelf.model.name != embedder.model.name):
             return 0
-        bare = [e.record for e in shelf.store.entries(shelf.name, Filter(kinds=SEARCHABLE_KINDS)) if e.vector is None]
-    for page in pages(sorted(bare, key=lambda record: (record.arrival, record.id))):
-        entries, model = entries_for(page, embedder), measured(embedder)
+        bare = [entry for entry in shelf.store.entries(shelf.name, Filter()) if entry.terms and entry.vector is None]
+    for page in pages(sorted(bare, key=lambda entry: (entry.record.arrival, entry.record.id))):
+        entries, model = embedded(page, embedder), measured(embedder)
         with space.writing() as shelf:
             embedder.check(shelf.model, model.dimensions)
             if shelf.model is None:
                 shelf.adopt(model)
-            fresh = shelf.by_id([record.id for record in page])
+            fresh = shelf.by_id([entry.record.id for entry in page])
             kept = (e for e in entries if e.record.id in fresh and fresh[e.record.id].text == e.record.text)
             shelf.put([evolve(entry, record=fresh[entry.record.id]) for entry in kept])
         progress(len(page))
@@ -89,7 +87,7 @@ def _catch_up(space: Space, old: Side, new: Side, progress: Progress) -> int:
 
 def _copy(space: Space, old: Side, new: Side, ids: list[str], progress: Progress) -> int:
     for page in pages(ids):
-        entries = entries_for([entry.record for entry in old.entries(page)], space.stages.embedder)
+        entries = embedded(old.entries(page), space.stages.embedder)
         with new.store.writing():
             # What was forgotten while this page was embedded must not be written again.
             still = {record.id for record in old.store.records(old.name, Filter(ids=set(page)))}

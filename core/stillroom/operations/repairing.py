@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from stillroom.records import Record, micros
 from stillroom.space import Space
+from stillroom.tree.retiring import retire
 
 _GRACE = timedelta(minutes=10)
 """Anything newer may belong to a write that is still under way."""
@@ -15,9 +16,10 @@ def repair(space: Space) -> int:
         settled = micros(shelf.now - _GRACE)
         parts = [r for r in shelf.records(kinds=("passage", "wording", "link")) if _written(r) < settled]
         present = shelf.by_id({id for record in parts for id in _owners(record)})
-    if orphans := [record for record in parts if not all(id in present for id in _owners(record))]:
-        with space.writing() as shelf:
-            shelf.delete([record.id for record in orphans])
+    orphans = [record.id for record in parts if not all(id in present for id in _owners(record))]
+    with space.writing() as shelf:
+        retire(shelf, present.values())
+        shelf.delete(orphans)
     return len(orphans)
 
 
