@@ -246,8 +246,9 @@ def test_masking_is_idempotent_on_jumbled_text():
 
 @pytest.mark.parametrize(
     "unit",
-    ["a", "1", "1 ", "a.", "a@", "sk-", "eyJ", "eyJ-", "%20eyJ", "\\neyJ", "://a:", "password ", "password=", 'password="',
-     "password is ", "token:", "密码", "bearer ", "-----BEGIN PRIVATE KEY-----", "curl ", "set password for ", "."],
+    ["a", "1", "1 ", "a.", "a@", "sk-", "eyJ", "eyJ-", "%20eyJ", "\\neyJ", "://a:", "password ", "password=",
+     'password="', "password is ", "token:", "密码", "bearer ", "-----BEGIN PRIVATE KEY-----",
+     "curl ", "set password for ", "."],
 )  # fmt: skip
 def test_work_grows_in_step_with_length(unit):
     def cost(length):

@@ -1,6 +1,7 @@
 """The `onnx` embedder."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from attrs import field, frozen
 from attrs.validators import ge, in_
@@ -12,7 +13,7 @@ from stillroom.values import Model, Purpose
 from stillroom_onnx.encoder import Encoder
 from stillroom_onnx.files import locate
 
-MINILM = Model(name="Xenova/all-MiniLM-L6-v2", dimensions=384, baseline=0.06, scripts=("latin",))
+MINILM = Model(name="Xenova/all-MiniLM-L6-v2", dimensions=384, baseline=0.08, scripts=("latin",))
 _DEFINING = ("revision", "file", "pooling", "window", "query_prefix", "document_prefix")
 
 
@@ -49,5 +50,4 @@ class OnnxEmbedder:
         self._encoder.release()
 
     def _load(self) -> Encoder:
-        model, tokenizer = (locate(self.model, self.revision, file) for file in (self.file, "tokenizer.json"))
-        return Encoder(model, tokenizer, self.pooling, self.window, self.threads)
+        return Encoder(partial(locate, self.model, self.revision), self.file, self.pooling, self.window, self.threads)

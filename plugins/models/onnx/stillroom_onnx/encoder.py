@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from stillroom.batching import pool, spans
 from stillroom.errors import ModelError
 from stillroom.records import Vectors
+from stillroom_onnx.outline import outline
 
 _BATCH_TOKENS = 256
 """On a CPU, larger batches take more memory and are no faster."""
@@ -19,9 +20,9 @@ _BATCH_TOKENS = 256
 class Encoder:
     """Turns texts into unit vectors. Safe to share between threads."""
 
-    def __init__(self, model: Path, tokenizer: Path, pooling: str, window: int, threads: int) -> None:
-        self._tokenizer = _load_tokenizer(tokenizer)
-        self._session = _load_session(model, threads)
+    def __init__(self, locate: Callable[[str], Path], file: str, pooling: str, window: int, threads: int) -> None:
+        self._session = _load_session(locate, file, threads)
+        self._tokenizer = _load_tokenizer(locate("tokenizer.json"))
         self._inputs = {each.name for each in self._session.get_inputs()}
         outputs = [each.name for each in self._session.get_outputs()]
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
@@ -102,7 +103,15 @@ def _load_tokenizer(path: Path) -> Any:
     return tokenizer
 
 
-def _load_session(path: Path, threads: int) -> Any:
+def _load_session(locate: Callable[[str], Path], file: str, threads: int) -> Any:
+    path = locate(file)
+    try:
+        graph = outline(path.resolve())
+    except (OSError, ValueError) as error:
+        raise _unreadable(path, error) from error
+    # A large model keeps its weights in a second file, which the graph names.
+    companions = [locate(file + ending) for ending in ("_data", ".data") if os.fsencode(path.name + ending) in graph]
+
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
@@ -113,8 +122,11 @@ def _load_session(path: Path, threads: int) -> Any:
     options.log_severity_level = 4
     # Spinning workers would take the cores from the search that follows each query.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    if not companions:
+        folder = str(path.resolve().parent)
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", folder)
     try:
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path if companions else graph, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
         raise _unreadable(path, error) from error
 

@@ -3,12 +3,8 @@
 import os
 from pathlib import Path
 
+from stillroom.batching import is_folder
 from stillroom.errors import ModelError
-
-
-def is_folder(model: str) -> bool:
-    """Tell a path from a hub name by its spelling, so that the working directory never supplies a model."""
-    return model.startswith(("~", ".")) or Path(model).is_absolute()
 
 
 def locate(model: str, revision: str, file: str) -> Path:
@@ -38,9 +34,11 @@ def _hub_cache() -> Path:
 
 def _download(model: str, revision: str, file: str) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     try:
+        # With no network this fails at once, where the download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(model, file, revision=revision))
         return Path(hf_hub_download(model, file, revision=revision, cache_dir=_hub_cache()))
     except Exception as error:  # The hub's client lets through the errors of whichever transport it uses.
         reason = str(error).strip().partition("\n")[0]

@@ -76,7 +76,10 @@ _QUOTED = (
 # A bare value ends at a space or at what starts the next setting, and leaves closing punctuation outside.
 _VALUE_CHARACTER = r"(?:(?![;&,][A-Za-z_ ]{2,20}=|\\n|\",|</)[!-~\u00c0-\u024f\u0400-\u04ff])"
 _VALUE = rf"""(?:{_QUOTED}|(?P<bare>(?![\"'`]){_VALUE_CHARACTER}{{1,4096}}(?<![.,;:)\]}}"'`])))"""
-_ASSIGN = r"""(?:_?\d{1,2})?(?:\\?["']\]?|\*\*)?[ \t]{0,8}(?:: ?str ?=|:=|=>|=(?!=)|[:：](?!:)(?:\*\*(?= ))?|>(?=[^<\s]{1,99}</))[ \t]{0,8}"""
+_ASSIGN = (
+    r"""(?:_?\d{1,2})?(?:\\?["']\]?|\*\*)?[ \t]{0,8}"""
+    r"""(?:: ?str ?=|:=|=>|=(?!=)|[:：](?!:)(?:\*\*(?= ))?|>(?=[^<\s]{1,99}</))[ \t]{0,8}"""
+)
 _OWNER = r"(?: (?:for|of|to|on|at|in)(?: (?!is\b|was\b)[^\s,;:]{1,60}+){1,6}?)?"
 _ADVERBS = r"(?: (?:now|still|just|currently|actually|simply|always|also|literally|probably|temporarily))?"
 _IS = rf"{_OWNER}(?:(?:'s| (?:{'|'.join(LINKS)})){_ADVERBS}(?: (?:set|reset|changed|updated) to)?:?|:)\s{{1,3}}"
@@ -94,7 +97,8 @@ NAMED = (
     ),
     Rule(
         "a password in a URL",
-        r"""://[^\s:/"\[]{0,256}+:(?!\d{1,5}[/?#,;)])(?:(?P<plain>[^\s/"]+)|(?P<slashed>[^\s@"]{1,128}+))@(?=[\w\[$<{])""",
+        r"""://[^\s:/"\[]{0,256}+:(?!\d{1,5}[/?#,;)])"""
+        r"""(?:(?P<plain>[^\s/"]+)|(?P<slashed>[^\s@"]{1,128}+))@(?=[\w\[$<{])""",
         ("://",),
         judging.is_literal,
     ),
@@ -107,7 +111,8 @@ NAMED = (
     Rule("a bearer token", r"(?i)\bbearer[ \t]{1,4}(?P<value>[\w.~+/-]{7,}[\w~+/-]=*)", ("bearer",), judging.is_token),
     Rule(
         "an authorization header",
-        r"""(?i)authorization["']?[:=] ?["']?(?:(?:basic|token|bearer|apikey|bot) )?(?P<value>[\w.~+/-]{7,}[\w~+/-]=*)""",
+        r"""(?i)authorization["']?[:=] ?["']?"""
+        r"""(?:(?:basic|token|bearer|apikey|bot) )?(?P<value>[\w.~+/-]{7,}[\w~+/-]=*)""",
         ("authorization",),
         judging.is_header_value,
     ),
@@ -123,7 +128,8 @@ NAMED = (
     ),
     Rule(
         "a password",
-        rf"(?i)(?:{_CHANGE}{_PASSWORD}{_OWNER}|{_PASSWORD}{_OWNER}(?: has been| was| got)? (?:changed|reset|set|updated))"
+        rf"(?i)(?:{_CHANGE}{_PASSWORD}{_OWNER}"
+        rf"|{_PASSWORD}{_OWNER}(?: has been| was| got)? (?:changed|reset|set|updated))"
         rf"(?: from [!-~]{{4,128}}+)? to {_VALUE}",
         _PASSWORD_CUES,
         judging.is_stated_password,
@@ -142,14 +148,16 @@ NAMED = (
     ),
     Rule(
         "a password",
-        r"""(?:\bcurl\b[^\n|]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,64}+:|\bmysql\w{0,5} [^\n|]{0,200}?(?<= )-p["']?"""
+        r"""(?:\bcurl\b[^\n|]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,64}+:"""
+        r"""|\bmysql\w{0,5} [^\n|]{0,200}?(?<= )-p["']?"""
         r"""|\bsshpass -p ?["']?)(?P<value>[^\s"']{3,256}+)""",
         ("curl", "mysql", "sshpass"),
         judging.is_literal,
     ),
     Rule(
         "a password",
-        rf"(?i)(?:{_CHINESE_PASSWORD}(?:{_CHINESE_LINK})?|{_PASSWORD}(?=[ \t]{{0,3}}[^ -~]){_CHINESE_LINK})[ \t]{{0,3}}{_VALUE}",
+        rf"(?i)(?:{_CHINESE_PASSWORD}(?:{_CHINESE_LINK})?|{_PASSWORD}(?=[ \t]{{0,3}}[^ -~]){_CHINESE_LINK})"
+        rf"[ \t]{{0,3}}{_VALUE}",
         ("密码", "密碼", "口令", "pass", "pwd"),
         judging.is_chinese_password,
     ),

@@ -1,13 +1,15 @@
 """Telling a credential from the placeholder, code or prose that stands where one might."""
 
 import re
+from itertools import pairwise
 
 from stillroom_patterns import words
 from stillroom_patterns.rule import MASK, Match
 
 _PLACEHOLDER = re.compile(
     r"""\$\{.*|\$\(.*|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|\{[\w{ .\[\]'"]*\}*|<[\w .-]*>?|%\(?\w*\)?s|%\w+%|[*•.xX_#?…-]+"""
-    r"|(?i:your[_ -][a-z_ -]*|(?:sk|pk|hf|ghp)[_-]?|[\w-]{0,16}(?:x{8,}+|\.\.\.|\*{3,}+)|\[?(?:redacted|hidden|masked|removed)\]?)"
+    r"|(?i:your[_ -][a-z_ -]*|(?:sk|pk|hf|ghp)[_-]?"
+    r"|[\w-]{0,16}(?:x{8,}+|\.\.\.|\*{3,}+)|\[?(?:redacted|hidden|masked|removed)\]?)"
 )
 _EXPRESSION = re.compile(r"[A-Za-z_][A-Za-z_.]*+(?:\d{1,3}+[A-Za-z_.]*+){0,2}(?:\(|\[|<[A-Za-z]|::|->)|[(\[{]|[:@]\w+$")
 _QUOTED_ARGUMENT = re.compile(r"""[(\[]["']""")
@@ -198,7 +200,7 @@ def _is_count(match: Match) -> bool:
 
 
 def _has_inner_capital(value: str) -> bool:
-    return not value.isupper() and any(a.islower() and b.isupper() for a, b in zip(value, value[1:], strict=False))
+    return not value.isupper() and any(a.islower() and b.isupper() for a, b in pairwise(value))
 
 
 def _is_random(value: str) -> bool:

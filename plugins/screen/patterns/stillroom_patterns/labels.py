@@ -50,7 +50,8 @@ NUMBERS = (
     ),
     Rule(
         "payment card number",
-        rf"{_BEFORE}(?:(?:4\d|5[1-5]|2[2-7]|6[025]|35)\d\d(?:[ -]?\d{{4}}){{3}}(?:\d{{3}})?|3[47]\d\d[ -]?\d{{6}}[ -]?\d{{5}}){_AFTER}",
+        rf"{_BEFORE}(?:(?:4\d|5[1-5]|2[2-7]|6[025]|35)\d\d(?:[ -]?\d{{4}}){{3}}(?:\d{{3}})?"
+        rf"|3[47]\d\d[ -]?\d{{6}}[ -]?\d{{5}}){_AFTER}",
         check=_passes_luhn,
         sensitivity=_PERSONAL,
     ),

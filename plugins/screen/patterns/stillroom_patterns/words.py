@@ -28,7 +28,8 @@ TECHNICAL = frozenset(
     """
     1password aes aes128 aes256 any argon2 argon2i argon2d argon2id ascii base32 base64 bcrypt bitwarden bool boolean
     bytes char ed25519 hash hmac hs256 int integer keepass keepassxc lastpass md5 number oauth oauth2 pbkdf2 rs256
-    scrypt secretstr secretbytes sha1 sha256 sha512 str string text utf8 varchar x509 2fa mfa totp wpa2 wpa3 fido2 keychain vault
+    scrypt secretstr secretbytes sha1 sha256 sha512 str string text utf8 varchar x509 2fa mfa totp
+    wpa2 wpa3 fido2 keychain vault
     """.split()
 )
 """Types, algorithms and products, without hyphens."""

@@ -1,0 +1,1 @@
+"""A cache of embeddings that several machines share, in Redis."""

@@ -1,0 +1,1 @@
+"""Embeddings, and optional summaries and fact extraction, from an Ollama server."""

@@ -1,0 +1,1 @@
+"""Embeddings from OpenAI or any compatible server."""

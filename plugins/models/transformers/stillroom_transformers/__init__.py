@@ -1,0 +1,1 @@
+"""A sentence-transformers embedder, a cross-encoder ranker and an NLI conflict resolver."""
