@@ -59,6 +59,13 @@ def bench(session):
     session.run("python", "-m", f"benchmarks.{name}", *arguments, env={"PYTHONPATH": "tests"})
 
 
+@nox.session
+def docs(session):
+    """Regenerate the table of plugins and options."""
+    install_workspace(session)
+    session.run("python", "docs/generate.py")
+
+
 @nox.session(venv_backend="none")
 def packages(session):
     """Install from wheels and from git, outside the checkout, and each plugin with only the core."""

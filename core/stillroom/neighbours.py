@@ -1,5 +1,6 @@
 """Finding each new fact's neighbours: earlier live facts in its directory, from its speaker."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -20,28 +21,39 @@ class Neighbours:
     """Gives a fact in a batch the neighbours that it would have had if written alone."""
 
     def __init__(self, shelf: Shelf, stages: Stages, facts: Sequence[Entry]) -> None:
-        self._peers: dict[tuple[str, str], _Peers] = {}
+        self._searches: dict[tuple[str, str], list[_Search]] = {}
         reach = stages.reach([entry.record for entry in facts]) if facts else None
-        baseline = (shelf.model and shelf.model.baseline) or 0.0
+        model = shelf.model or Model(name="")
         groups = defaultdict(list)
         for entry, asked in zip(facts, reach or (), strict=False):
-            # With no vector, overlap is all there is, and it makes half of the usual nearness.
-            floor = asked / 2 if entry.vector is None else asked + baseline
-            groups[entry.record.path, entry.record.speaker].append((entry, floor))
+            groups[entry.record.path, entry.record.speaker].append((entry, asked))
         for group, members in groups.items():
-            self._peers[group] = _Peers(shelf, [entry for entry, _ in members], [floor for _, floor in members])
+            entries = [entry for entry, _ in members]
+            floors = [math.inf if e.vector is None else asked + (model.baseline or 0) for e, asked in members]
+            searches = [_Search(shelf, entries, floors)] if min(floors) < math.inf else []
+            # Without a vector that means something, overlap must do, and it is half of the usual nearness.
+            floors = [
+                asked / 2 if entry.vector is None or script(entry.record.text) not in model.scripts else math.inf
+                for entry, asked in members
+            ]
+            if min(floors) < math.inf:
+                searches.insert(0, _Search(shelf, [Entry(entry.record, entry.terms) for entry in entries], floors))
+            self._searches[group] = searches
 
     def of(self, fact: Record) -> list[Near]:
         """Return the next fact's neighbours, nearest first. Ask once for each fact, in order."""
-        return self._peers[fact.path, fact.speaker].next() if self._peers else []
+        searches = self._searches.get((fact.path, fact.speaker), ())
+        return list({near.record.id: near for search in searches for near in search.next()}.values())
 
     def admit(self, fact: Record) -> None:
         """Let later facts find the one last asked about, which was stored."""
-        if self._peers:
-            self._peers[fact.path, fact.speaker].admit(fact)
+        for search in self._searches.get((fact.path, fact.speaker), ()):
+            search.admit(fact)
 
 
-class _Peers:
+class _Search:
+    """Looks among the stored facts and the batch's earlier ones. An infinite floor asks for nothing."""
+
     def __init__(self, shelf: Shelf, entries: list[Entry], floors: list[float]) -> None:
         first = entries[0].record
         self._where = Filter(
@@ -51,7 +63,9 @@ class _Peers:
             live_at=micros(shelf.now),
             max_sensitivity=shelf.ceiling,
         )
-        self._stored = shelf.store.neighbours(shelf.name, self._where, entries, floors, MOST)
+        asking = [n for n, floor in enumerate(floors) if floor < math.inf]
+        asked = [entries[n] for n in asking], [floors[n] for n in asking]
+        self._stored = dict(zip(asking, shelf.store.neighbours(shelf.name, self._where, *asked, MOST), strict=True))
         self._records = [entry.record for entry in entries]
         self._eligible = np.zeros(len(entries), bool)
         self._position = -1
@@ -62,8 +76,9 @@ class _Peers:
 
     def next(self) -> list[Near]:
         self._position += 1
+        stored = self._stored.get(self._position, [])
         found = [Near(self._records[row], similarity, overlap) for row, similarity, overlap in next(self._earlier)]
-        return sorted(found + self._stored[self._position], key=lambda near: near.order)[:MOST]
+        return sorted(found + stored, key=lambda near: near.order)[:MOST] if found else stored
 
     def admit(self, fact: Record) -> None:
         self._records[self._position] = fact

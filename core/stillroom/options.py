@@ -1,10 +1,13 @@
 """Declaring a plugin's options, and filling them from the config."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
+from inspect import get_annotations
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin, get_type_hints
 
-from attrs import field, fields, has, resolve_types
+from attrs import Attribute, field, fields, has
 
 from stillroom.errors import ConfigError
 
@@ -28,25 +31,31 @@ def build(plugin: type[T], options: Mapping[str, Any], place: str) -> T:
         if key not in known:
             raise ConfigError(f"Unknown option {key!r} of {place}. Its options are: {', '.join(known) or 'none'}.")
     try:
-        return plugin(**{key: _convert(plugin, key, value, place) for key, value in options.items()})
+        return plugin(**{key: _convert(plugin, known[key], value, place) for key, value in options.items()})
     except ConfigError:
         raise
     except (TypeError, ValueError) as error:
         raise ConfigError(f"Bad options for {place}: {error.args[0] if error.args else error}") from None
 
 
-def _convert(plugin: type, key: str, value: object, place: str) -> object:
+def _convert(plugin: type, declared: "Attribute[Any]", value: object, place: str) -> object:
     from cattrs import BaseValidationError, transform_error
+    from cattrs.errors import CattrsError
 
-    declared = next(each for each in fields(resolve_types(plugin)) if each.alias == key)
+    wanted: Any = declared.type or Any
+    if isinstance(wanted, str):
+        # Only this hint is resolved: a private field's may name what is imported for type checkers alone.
+        owner = next(each for each in plugin.__mro__ if declared.name in get_annotations(each))
+        holder = SimpleNamespace(__annotations__={"wanted": wanted})
+        wanted = get_type_hints(holder, vars(sys.modules[owner.__module__]))["wanted"]
     try:
-        return _converter().structure(value, declared.type or Any)
+        return _converter().structure(value, wanted)
     except BaseValidationError as error:
-        detail = "; ".join(transform_error(error, key)) if declared.repr else "wrong type"
-    except (TypeError, ValueError):
-        expected = declared.type.__name__ if isinstance(declared.type, type) else declared.type
+        detail = "; ".join(transform_error(error, declared.name)) if declared.repr else "wrong type"
+    except (TypeError, ValueError, CattrsError):
+        expected = wanted.__name__ if isinstance(wanted, type) else str(wanted).removeprefix("typing.")
         detail = f"expected {expected}, got {value!r}" if declared.repr else f"expected {expected}"
-    raise ConfigError(f"Bad option {key!r} of {place}: {detail}.")
+    raise ConfigError(f"Bad option {declared.alias!r} of {place}: {detail}.")
 
 
 @cache

@@ -21,6 +21,7 @@ from stillroom.values import Event, Level, Pair, Query, Scored, Screened, TokenC
 from stillroom.view import View
 
 DEFAULT_REACH = 0.7
+_TO_RERANK = 30
 
 
 class Stages:
@@ -96,8 +97,11 @@ class Stages:
 
     def rank(self, query: Query, view: View) -> list[Scored]:
         ranked: list[Scored] = []
-        for call in self.plugins.calls("ranker", "rank"):
-            ranked = call.many(Scored, query=query, view=view, ranked=ranked)
+        calls = self.plugins.calls("ranker", "rank")
+        for call in calls:
+            # A later ranker can only reorder what it is handed.
+            asked = query if call is calls[-1] else evolve(query, limit=max(query.limit, _TO_RERANK))
+            ranked = call.many(Scored, query=asked, view=view, ranked=ranked)
         return ranked
 
     def select(self, candidates: Sequence[Scored], limit: int, same: Callable[[Scored, Scored], bool]) -> list[Scored]:

@@ -1,8 +1,9 @@
 import subprocess
 import sys
+from typing import Literal
 
 import pytest
-from attrs import frozen
+from attrs import field, frozen
 
 from stillroom import ConfigError, PluginError, Stillroom, hookimpl, option
 from stillroom.options import build
@@ -12,13 +13,16 @@ from stillroom.options import build
 class Sample:
     flag: bool = option(False, "A flag.")
     size: int = option(1, "A size.")
-    share: float | None = option(None, "A share.")
+    share: "float | None" = option(None, "A share.")
     words: tuple[str, ...] = option((), "Some words.")
+    mode: Literal["a", "b"] = option("a", "A mode.")
+    _client: "NotImportedAtRunTime" = field(init=False, default=None)  # noqa: F821
     token: str = option("", "A secret.", secret=True)
 
 
 @pytest.mark.parametrize(
-    "options", [{"flag": "false"}, {"size": 2.9}, {"size": True}, {"share": "1"}, {"words": "abc"}, {"words": [1]}]
+    "options",
+    [{"flag": "false"}, {"size": 2.9}, {"size": True}, {"share": "1"}, {"words": "abc"}, {"words": [1]}, {"mode": "c"}],
 )
 def test_a_value_of_the_wrong_type_is_refused(options):
     with pytest.raises(ConfigError, match=f"'{next(iter(options))}' of here"):
@@ -89,9 +93,9 @@ def test_a_misspelt_hook_or_a_wrong_answer_names_the_plugin(tmp_path):
         def raech(self, records):
             return []
 
-    with pytest.raises(PluginError, match="Misspelt.*raech"):
+    with pytest.raises(PluginError, match=r"Misspelt.*raech"):
         Stillroom(tmp_path, config={"deduplicator": Misspelt()})
     del Misspelt.raech
     room = Stillroom(tmp_path, config={"deduplicator": Misspelt(), "embedder": {"use": "none"}})
-    with room, pytest.raises(PluginError, match="Misspelt.*0 answers for 1"):
+    with room, pytest.raises(PluginError, match=r"Misspelt.*0 answers for 1"):
         room.remember_many([{"text": "twice"}] * 2)

@@ -113,7 +113,7 @@ class Failing(HashEmbedder):
 
 def test_a_failing_embedder_leaves_nothing_half_written(tmp_path):
     with Stillroom(tmp_path, config={"embedder": Failing()}) as room:
-        with pytest.raises(PluginError, match="embedder.*out of memory"):
+        with pytest.raises(PluginError, match=r"embedder.*out of memory"):
             room.remember_many([{"text": "fine"}, {"text": "boom"}])
         assert room.spaces() == []
 
@@ -123,7 +123,7 @@ def test_another_embedder_of_the_same_size_is_named(tmp_path):
         id = room.remember("written with the first").id
     with Stillroom(tmp_path, config={"embedder": HashEmbedder("model-b")}) as room:
         for call in (room.remember, room.recall):
-            with pytest.raises(ConfigError, match="model-a.*model-b"):
+            with pytest.raises(ConfigError, match=r"model-a.*model-b"):
                 call("anything")
         assert [memory.id for memory in room.memories()] == [id]
 
