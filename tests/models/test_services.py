@@ -13,8 +13,10 @@ from stillroom import Stillroom
 from stillroom.errors import ConfigError, ModelError
 from stillroom.records import Record
 from stillroom.testing.embedder import EmbedderContract
+from stillroom.testing.ranker import RankerContract
 from stillroom.text import count_tokens
 from stillroom_cohere.embedder import CohereEmbedder
+from stillroom_cohere.ranker import CohereRanker
 from stillroom_ollama.compressor import OllamaCompressor
 from stillroom_ollama.embedder import OllamaEmbedder
 from stillroom_ollama.extractor import OllamaExtractor
@@ -42,6 +44,14 @@ class TestContract(EmbedderContract):
     def plugin(self, make, service):
         service.longest = 512
         return make()
+
+
+class TestRerankerContract(RankerContract):
+    reranks = True
+
+    @pytest.fixture
+    def plugin(self, service):
+        return CohereRanker(url=service.url, api_key=KEY)
 
 
 def test_describing_makes_no_request(make, service):
@@ -189,3 +199,15 @@ def test_the_extractor_keeps_supported_facts_with_their_turns(service):
     service.reply = '{"facts": [{"turn": 7'
     with pytest.raises(ModelError, match="form asked for"):
         OllamaExtractor(url=service.url).extract(turns)
+
+
+def test_a_commit_stores_what_the_extractor_found(service, tmp_path):
+    service.reply = json.dumps({"facts": [{"turn": 0, "text": "I moved to Turku."}]})
+    config = {"embedder": {"use": "none"}, "extractor": {"use": "ollama", "url": service.url}}
+    with Stillroom(tmp_path, config=config) as room:
+        session = room.session("chat")
+        session.push("user", "Guess what, I moved to Turku last year!")
+        session.push("assistant", "Lovely.")
+        session.commit()
+        assert [hit.text for hit in room.recall("Turku").hits if hit.kind == "fact"] == ["I moved to Turku."]
+    assert "Lovely" not in str(service.requests)

@@ -9,6 +9,7 @@ from stillroom import Stillroom, calibration
 from stillroom.errors import ConfigError, ModelError
 from stillroom.records import Record
 from stillroom.testing.embedder import EmbedderContract
+from stillroom.testing.ranker import RankerContract
 from stillroom.values import Pair, Verdict
 from stillroom_transformers.embedder import TransformersEmbedder
 from stillroom_transformers.ranker import CrossEncoderRanker
@@ -32,6 +33,14 @@ class TestContract(EmbedderContract):
     @pytest.fixture
     def plugin(self, embedder):
         return embedder
+
+
+class TestRankerContract(RankerContract):
+    reranks = True
+
+    @pytest.fixture(scope="class")
+    def plugin(self):
+        return CrossEncoderRanker(scripts=("latin", "han", "other"))
 
 
 def test_the_default_model_reads_every_script(embedder):

@@ -45,7 +45,10 @@ class ModelService(ThreadingHTTPServer):
                 return 200, {"id": "1", "embeddings": {"float": vectors}, "texts": texts}
             case "/v2/rerank":
                 asked = set(re.findall(r"\w+", body["query"].lower()))
-                shares = [len(asked & set(re.findall(r"\w+", text.lower()))) / len(asked) for text in body["documents"]]
+                shares = [
+                    len(asked & set(re.findall(r"\w+", text.lower()))) / max(len(asked), 1)
+                    for text in body["documents"]
+                ]
                 results = [{"index": n, "relevance_score": share} for n, share in enumerate(shares)]
                 return 200, {"results": sorted(results, key=lambda each: -each["relevance_score"])}
             case "/v1/embeddings":

@@ -27,7 +27,7 @@ _FACT_LENGTH = 240
 class OllamaExtractor(Writer):
     """Has a chat model pick the facts out of a session, and keeps those that their turns support."""
 
-    ignore: tuple[str, ...] = option(("assistant", "system", "developer", "tool"), "Speakers whose turns are not read.")
+    ignore: tuple[str, ...] = option(("assistant", "system", "developer", "tool"), "Roles whose turns are not read.")
 
     @hookimpl
     def extract(self, turns: Sequence[Record]) -> list[Mapping[str, Any]]:
@@ -35,15 +35,12 @@ class OllamaExtractor(Writer):
         parts = [
             (turn, part)
             for turn in turns
-            if turn.speaker not in self.ignore and turn.text.strip()
+            if turn.metadata.get("role", turn.speaker) not in self.ignore and turn.text.strip()
             for part in windows(turn.text, lambda part: count_tokens(part) <= room)
         ]
         groups = batches(parts, _TURNS, room, lambda each: count_tokens(each[1]))
         found = {(turn.id, text): turn for group in groups for turn, text in self._facts(group)}
-        return [
-            {"text": text, "source": turn.id, "speaker": turn.speaker, "at": turn.at}
-            for (_, text), turn in found.items()
-        ]
+        return [{"text": text, "source": turn.id, "speaker": turn.speaker} for (_, text), turn in found.items()]
 
     def _facts(self, group: Sequence[tuple[Record, str]]) -> Iterator[tuple[Record, str]]:
         listed = [{"turn": n, "speaker": turn.speaker, "text": part} for n, (turn, part) in enumerate(group)]

@@ -14,7 +14,7 @@ def _key(name: str, pattern: str, *cues: str) -> Rule:
 
 KEYS = (
     _key("an Anthropic key", r"sk-ant-[\w-]{20,}", "sk-ant-"),
-    Rule("an API key", rf"{_START}(?:sk|xai|pplx|tvly|nvapi)-[\w-]{{20,}}", ("k-", "i-", "x-", "y-"), judging.is_dense),
+    Rule("an API key", rf"{_START}(?:sk|xai|pplx|tvly|nvapi)-[\w-]{{17,}}", ("k-", "i-", "x-", "y-"), judging.is_dense),
     _key("an AWS key", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])", "akia", "asia", "abia", "acca"),
     Rule("an AWS secret key", r"(?<![\w/+.-])[A-Za-z0-9/+]{40}(?![\w/+=-])", ("akia", "asia"), judging.is_mixed),
     _key("a GitHub token", r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}", "gh", "github_pat_"),
@@ -41,6 +41,14 @@ KEYS = (
         r"|(?:SK|key-|dapi)[0-9a-f]{32}\b|(?:ATATT|PMAK-|sq0(?:atp|csp)-|tskey-|AGE-SECRET-KEY-1)[\w=-]{22,}"
         r"|LTAI[A-Za-z0-9]{16,20}\b|AKID[A-Za-z0-9]{32}\b",
     ),
+    Rule("a secret", r"""[A-Z]_KEY ?[=:] ?["']?(?P<value>[\w+/=-]{20,})""", ("_key",), judging.is_mixed),
+    Rule("a token in a URL", r"://(?P<value>[\w-]{20,}+)@", ("://",), judging.is_token),
+    Rule(
+        "a session cookie",
+        r"(?i)(?:session_?id|sessid|connect\.sid|session)=(?P<value>[\w%.+/-]{20,})",
+        ("cookie",),
+        judging.is_token,
+    ),
     Rule(
         "a JSON web token",
         r"(?:(?<![\w-])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))eyJ[\w-]{8,}+(?:\.[\w-]*+){2}(?:(?:\.[\w-]++){2})?",
@@ -56,8 +64,11 @@ KEYS = (
 """Tried on a text with an unbroken run of 20 letters, digits, hyphens and underscores."""
 
 _PEM = r"[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-_PASSWORD = r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])pwd|(?<=[a-z]_)(?:pass|pwd)|(?-i:\bPIN)(?: code| number)?)"
-_PASSWORD_CUES = ("pass", "pwd", "pin")
+_PASSWORD = (
+    r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])pwd?|(?:db|sql|user|admin|root|smtp|mail|redis|auth|ftp)_?pass"
+    r"|(?-i:\bPIN)(?: code| number)?)"
+)
+_PASSWORD_CUES = ("pass", "pw", "pin")
 _TOKEN = (
     r"(?:(?:api|secret|access|private|signing|encryption|account|licen[cs]e|master|app|auth|subscription|admin"
     r"|service|openai|anthropic|stripe|cohere)[ _-]?key(?:_base)?|secret|token|credentials?)"
@@ -136,13 +147,14 @@ NAMED = (
     ),
     Rule(
         "a password",
-        rf"(?i)(?:{_PASSWORD}|identified by) {_VALUE}",
+        rf"(?i)(?:{_PASSWORD}(?: [-–])? |identified by |(?<![a-z])pass ?[:=] ?){_VALUE}",
         ("pass", "identified by"),
         judging.is_strong_password,
     ),
     Rule(
         "a password",
-        r"(?i)(?<![!-~])(?P<bare>[!-~]{6,128}+) (?:is|as) (?:my|the|our|your|his|her)(?: [\w-]{1,20})? password\b(?! \w)",
+        r"(?i)(?<![!-~])(?P<bare>[!-~]{6,128}+) (?:is|as) "
+        r"(?:my|the|our|your|his|her)(?: [\w-]{1,20})? password\b(?! \w)",
         ("password",),
         judging.is_strong_password,
     ),

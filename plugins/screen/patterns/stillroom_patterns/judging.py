@@ -16,7 +16,7 @@ _QUOTED_ARGUMENT = re.compile(r"""[(\[]["']""")
 _FORMAT_STRING = re.compile(r"""f["']""")
 _CONSTANT = re.compile(r"[A-Z]{2,}+(?:_[A-Z]{2,}+\d{0,3}+)++")
 _DOTTED = re.compile(r"[A-Za-z_]++(?:[?!]?\.[A-Za-z_]++)++!?")
-_LOCATION = re.compile(r"(?:~|\.{1,2})?/[a-z_.-]++(?:/|$)|~/|[a-z]{2,10}://|[A-Z]:\\|arn:|\.env")
+_LOCATION = re.compile(r"(?:~|\.{1,2})?/[a-z_.-]++(?:/|$)|~/|[a-z]{2,10}://|[A-Z]:\\|arn:|0x[0-9a-fA-F]{40}$|\.env")
 _TIME = re.compile(
     r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]*)?|v?\d+(?:\.\d+){2,3}|\d{1,3}[-+~]\d{0,3}|\d{1,4}-?(?:bit|char|digit|byte)[a-z]*"
 )
@@ -85,7 +85,7 @@ def is_assigned_password(match: Match) -> bool:
         return not value.startswith((" ", ",", ")")) and not (" " in value and _is_message(value))
     if len(value) < 3 or _is_count(match):
         return False
-    if not _WORD.fullmatch(value) and not _IDENTIFIER.fullmatch(value):
+    if _is_passphrase(value) or not (_WORD.fullmatch(value) or _IDENTIFIER.fullmatch(value)):
         return True
     after = match.string[match.end() : match.end() + 2]
     if _is_remark(value):
@@ -104,7 +104,8 @@ def is_plain_password(match: Match) -> bool:
         said = said[1:]
     if len(said) in (2, 3) and _lead(match).endswith(": "):
         return False
-    return not _is_remark(said[0]) and not any(word in words.ORDINARY or word in words.TECHNICAL for word in said)
+    remark = _is_remark(said[0]) and not _value(match).istitle()
+    return not remark and not any(word in words.ORDINARY or word in words.TECHNICAL for word in said)
 
 
 def is_stated_password(match: Match) -> bool:
@@ -114,7 +115,7 @@ def is_stated_password(match: Match) -> bool:
         return False
     if match.lastgroup not in ("bare", "old"):
         return value.lower() not in words.ORDINARY
-    wordlike = _WORD.fullmatch(value.strip("*_")) and not _has_inner_capital(value)
+    wordlike = _WORD.fullmatch(value.strip("*_")) and not (_has_inner_capital(value) or _is_passphrase(value))
     return len(value) >= 4 and not wordlike and not _is_count(match)
 
 
@@ -188,6 +189,11 @@ def _is_in_code(match: Match) -> bool:
 def _is_remark(value: str) -> bool:
     first = value.lower().replace("-", " ").replace("/", " ").rstrip("!?").partition(" ")[0]
     return first in words.ORDINARY or first.endswith(words.ORDINARY_ENDINGS) or first == "await"
+
+
+def _is_passphrase(value: str) -> bool:
+    parts = value.lower().split("-")
+    return len(parts) >= 3 and words.ORDINARY.isdisjoint(parts[1:])
 
 
 def _is_message(value: str) -> bool:
