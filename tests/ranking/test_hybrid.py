@@ -111,6 +111,7 @@ def test_a_query_about_one_person_leaves_out_another(real_room, query, theirs, o
     ("asked", "other", "query", "text"),
     [
         ("Ines Duarte", "Pavel", "Which editor does Ines use?", "My editor is {}."),
+        ("Ana Silva", "Ana Costa", "Which editor does Ana Silva use?", "My editor is {}."),
         ("Will", "Pavel", "Which editor does Will use?", "My editor is {}."),
         ("Ines", "Pavel", "which editor does ines use", "My editor is {}."),
         ("小王", "老王", "小王用什么编辑器？", "我的编辑器是 {}。"),
@@ -168,6 +169,12 @@ def test_a_time_alone_is_enough_if_there_is_no_topic(real_room, query):
 def test_a_time_alone_is_not_enough_for_another_topic(any_room):
     fill(any_room, *NOTES)
     assert texts(any_room, "What is the weather today?") == []
+
+
+def test_a_day_named_in_a_fact_counts_like_the_day_it_was_said(any_room):
+    fill(any_room, "The pool opens at seven on Mondays", at=MONDAY - timedelta(100))
+    fill(any_room, "The pool opens at nine on Sundays")
+    assert texts(any_room, "When does the pool open on Monday?")[0] == "The pool opens at seven on Mondays"
 
 
 def test_when_prefers_the_turn_that_says_when(any_room):

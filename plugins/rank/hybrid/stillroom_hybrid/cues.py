@@ -4,7 +4,7 @@ import re
 
 ROLES = frozenset({"user", "human", "assistant", "ai", "agent", "bot", "model", "system", "developer", "tool"})
 """Speakers that are no names."""
-ASKERS = ("user", "human")
+ASKERS = ("user", "User", "human", "Human", "me", "Me")
 """The speakers whom a query calls "I"."""
 ROOTS = frozenset({"user", "agent", "resources", "sessions", "memories"})
 """Directories that say nothing of what is in them."""
@@ -33,6 +33,8 @@ NAME = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+|{_POSSESSOR}|{_PERSON}|^{_SURNAME}\
 """A proper name in a query."""
 OWNER = re.compile(rf"({_POSSESSOR}|{_PERSON})(?:['’]s (\w+))?")
 """Whose something is, and in English what."""
+
+WEEKDAY = re.compile(r"\w+day(?<!yesterday)(?<!today)|(?:周|星期|礼拜).", re.IGNORECASE)
 
 ASKS_TIME = re.compile(
     r"^\W*(?:since )?when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date|time)\b"

@@ -15,10 +15,11 @@ from stillroom_hybrid.question import Question
 Signals = dict[str, Vectors]
 """Each signal's value for each row, by the name of its weight."""
 
-_SATURATION = 0.8
+_SATURATION = 0.5
 _LENGTH_BIAS = 0.5
 _USUAL_TERMS = 12
 """No memory holds all of a long query, so terms past this many dilute the others less."""
+_UNSEEN = 10
 _FEW = 2
 _LONG_TURN = 30
 _BREADTH = 2
@@ -37,8 +38,8 @@ _NEAR = slice(_HERE - 2, _HERE + 3)
 
 def shares(question: Question, found: Candidates) -> Vectors:
     """Return each term's share of the query. The topic's add up to 1, or more in a long query; a time's are extra."""
-    # In a small store, a term that nothing holds would outweigh all the rest.
-    weights = rarity(np.maximum(found.frequencies, 1), found.total) * np.array(question.emphasis, np.float32)
+    # In a small store, a term that nothing holds would outweigh the rest, and one that all hold would count for nothing.
+    weights = rarity(np.maximum(found.frequencies, 1), found.total + _UNSEEN) * np.array(question.emphasis, np.float32)
     whole = float(weights[: question.topical or None].sum()) * min(_USUAL_TERMS / max(question.topical, 1), 1) ** 0.5
     return weights / (whole or 1)
 
@@ -73,6 +74,10 @@ def signals(question: Question, found: Candidates, share: Vectors, model: Model 
         signals["speaker"] = _speaker(question, found)
     if question.times:
         signals["date"] = _date(question.times, found.at)
+        if question.literal and (timely := list(range(question.topical, len(question.terms) - question.names))):
+            # "The market opens on Saturdays" is about Saturday whenever it was said.
+            written = found.counts[:, timely].all(axis=1) & _written(found)
+            signals["date"][written] = 1
     return signals
 
 
@@ -104,11 +109,16 @@ def match(signals: Signals) -> Vectors:
     return signals.get("meaning", signals["words"]) + signals["words"]
 
 
+def _written(found: Candidates) -> NDArray[np.bool_]:
+    """Tell which rows are not somebody's turn."""
+    return np.logical_or(found.place == 0, found.speaker == 0)
+
+
 def _speaker(question: Question, found: Candidates) -> Vectors:
     signal = np.zeros(len(found), np.float32)
     if question.names:
         # In a turn, a name is mostly a greeting. In anything else, it says whom the text is about.
-        written = (found.place == 0) | (found.speaker == 0)
+        written = _written(found)
         signal[written & (found.speaker != 0)] = -1
         signal[written & found.counts[:, -question.names :].any(axis=1)] = 1
     for speaker, sureness in question.speakers.items():

@@ -35,5 +35,5 @@ class Weights:
     asked_time: float = option(3.2, "Weight of naming a time, if the query asks when.")
     asked_name: float = option(1.6, "Weight of holding a name, if the query asks who, where or which.")
     told_date: float = option(1.3, 'Weight of naming, as "yesterday" may, a time that the query names.')
-    sentence: float = option(2.0, "Weight of the query's terms in a passage's best sentence.")
+    sentence: float = option(2.5, "Weight of the query's terms in a passage's best sentence.")
     fact: float = option(2.5, "Weight of being a fact, among turns and passages.")

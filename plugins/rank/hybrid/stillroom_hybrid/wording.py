@@ -27,7 +27,7 @@ _VAGUE_DAYS = 31
 _FOREIGN = 0.5
 """What a memory's vector counts for if the model cannot read most of its text."""
 _OF_TURNS = ("nearby_words", "nearby_meaning", "length", "reply")
-_OTHER_KINDS = 0.25
+_OTHER_KINDS = 0.35
 """What a signal counts for outside the kind that it is made for. A passage needs its neighbours less than a turn."""
 
 
