@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 from statistics import fmean, median
 
-sys.path[0] = str(Path(__file__).parents[1])
+sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.backends import EMBEDDED, SERVED, Backends
 from support.fakes import Clock, HashEmbedder

@@ -25,21 +25,36 @@ with store.writing():
 """
 
 
-@pytest.mark.parametrize("backend", among(EMBEDDED, quick=["duckdb"]), indirect=True)
-def test_a_second_process_takes_its_turn_and_may_be_killed(backend, folder):
+def writer(backend, folder):
     plugin = type(backend.plugin())
     script = WRITER.format(module=plugin.__module__, name=plugin.__name__, options=backend.options)
+    return [sys.executable, "-c", script, folder]
+
+
+@pytest.mark.parametrize("backend", among(EMBEDDED, quick=["duckdb"]), indirect=True)
+def test_a_second_process_takes_its_turn_and_may_be_killed(backend, folder):
     with backend.opened(folder) as store:
         store.put("s", [note("mine", "tea", unit(1, 0))])
         assert len(store.nearest("s", Filter(), unit(1, 0), 50)) == 1
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen([sys.executable, "-c", script, folder], **pipes) as other:
+        with subprocess.Popen(writer(backend, folder), **pipes) as other:
             try:
                 assert other.stdout.readline() == "written\n"
             finally:
                 other.kill()
         assert len(store.nearest("s", Filter(), unit(1, 0), 50)) == 21
         assert store.matching("s", Filter(), ["tea"], 1).total == 21
+
+
+@pytest.mark.parametrize("backend", among(EMBEDDED), indirect=True)
+def test_a_process_that_never_closes_ends_quietly_and_its_files_are_private(backend, folder):
+    folder.mkdir(0o755)
+    (folder / "notes.txt").touch()
+    done = subprocess.run(writer(backend, folder), input="", capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "written\n", "")
+    assert (folder / backend.kind).stat().st_mode & 0o077 == 0
+    with backend.opened(folder) as store:
+        assert store.tally("s", Filter(), "kind") == {"fact": 20}
 
 
 @embedded

@@ -122,10 +122,11 @@ def test_a_newer_format_is_refused(backend, folder, monkeypatch):
 def test_duckdb_leaves_somebody_elses_file_alone(backend, folder):
     import duckdb
 
-    folder.mkdir()
-    with duckdb.connect(folder / "stillroom.duckdb") as connection:
+    file = folder / "duckdb" / "stillroom.duckdb"
+    file.parent.mkdir(parents=True)
+    with duckdb.connect(file) as connection:
         connection.execute("CREATE TABLE sales AS SELECT 1 AS amount")
-    before = (folder / "stillroom.duckdb").read_bytes()
+    before = file.read_bytes()
     with pytest.raises(StoreError, match="did not create it"):
         backend.plugin().open_store(folder)
-    assert (folder / "stillroom.duckdb").read_bytes() == before
+    assert file.read_bytes() == before

@@ -1,5 +1,6 @@
 """A whole Stillroom on each store."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -58,6 +59,28 @@ def test_two_rooms_share_a_server_and_keep_no_files(backend, tmp_path):
         assert second.remember("Teo lives in Ghent", key="home").replaced == (old.id,)
         assert first.recall("Where does Teo live?").hits[0].text == "Teo lives in Ghent"
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("backend", among(EVERY, quick=("duckdb", "qdrant-fake")), indirect=True)
+def test_threads_that_say_the_same_thing_each_get_a_turn(backend, folder, clock):
+    with room_on(backend, folder, clock=clock) as room, ThreadPoolExecutor(4) as pool:
+        receipts = list(pool.map(lambda _: room.remember("Yes", kind="turn", session="vote"), range(12)))
+        assert len({receipt.id for receipt in receipts}) == len(room.forget(under="/").ids) == 12
+
+
+@pytest.mark.parametrize("backend", among((*FAKED, *SERVED)), indirect=True)
+def test_rooms_that_set_up_and_write_at_once_lose_nothing(backend, folder):
+    def write(writer):
+        with room_on(backend, folder) as room:
+            return [
+                room.remember(f"Locker {writer}{n} holds {writer}{n} oars", key=f"{writer}{n}").id for n in range(5)
+            ]
+
+    with ThreadPoolExecutor(4) as pool:
+        ids = [id for written in pool.map(write, range(1, 5)) for id in written]
+    with room_on(backend, folder) as room:
+        assert {hit.id for hit in room.recall("locker oars", budget=None, limit=50).hits} == set(ids)
+        assert len(set(ids)) == 20
 
 
 @pytest.mark.parametrize("backend", among((*FAKED, *SERVED), quick=("pinecone-fake",)), indirect=True)

@@ -33,7 +33,7 @@ OWN = {
     "milvus-own": {"url": "STILLROOM_TEST_MILVUS_URL", "api_key": "STILLROOM_TEST_MILVUS_API_KEY"},
 }
 """A user's own service is tested when its first variable is set."""
-EVERY = (*EMBEDDED, *FAKED, *SERVED, *(name for name, given in OWN.items() if os.environ.get([*given.values()][0])))
+EVERY = (*EMBEDDED, *FAKED, *SERVED, *(name for name, given in OWN.items() if os.getenv(next(iter(given.values())))))
 
 
 def among(names, quick=()):

@@ -111,8 +111,8 @@ class Engine(ABC):
     def settle(self, partition: str) -> None:  # noqa: B027
         """Wait until every reader can see what this engine has written."""
 
-    def compact(self) -> None:  # noqa: B027
-        """Clear deleted rows out of the engine's files, as far as a client can."""
+    def compact(self, sizes: Sequence[int]) -> None:  # noqa: B027
+        """Clear deleted rows out of these collections' files, as far as a client can."""
 
     def patience(self, error: Exception) -> float | None:
         """As `Guard.patience`. An SDK that retries by itself needs none."""

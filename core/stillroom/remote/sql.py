@@ -102,7 +102,7 @@ class SqlStore(Store):
         condition, values = self.condition(space, where)
         group = "labels" if by == "source" else f'"{by}"'
         counts: Counter[str] = Counter()
-        statement = f"SELECT any_value(labels), count(*) FROM {self.relation} WHERE {condition} GROUP BY {group}"
+        statement = f"SELECT min(labels), count(*) FROM {self.relation} WHERE {condition} GROUP BY {group}"
         for labels, count in self.run(statement, values, space):
             counts[layout.label_of(labels, by)] += count
         return counts
@@ -138,7 +138,7 @@ class SqlStore(Store):
         return Matches(self.to_entries(self.run(choosing, values, space)), frequencies, total)
 
     def spaces(self) -> list[str]:
-        rows = self.run(f"SELECT any_value(labels) FROM {self.relation} GROUP BY scope", {})
+        rows = self.run(f"SELECT min(labels) FROM {self.relation} GROUP BY scope", {})
         return sorted({layout.label_of(labels, "space") for (labels,) in rows})
 
     def to_entries(self, rows: Iterable[tuple[Any, ...]]) -> list[Entry]:

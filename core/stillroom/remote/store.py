@@ -4,7 +4,7 @@ import time
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -26,9 +26,11 @@ from stillroom.remote.pools import best_holders
 from stillroom.remote.rows import EXACT, clamp, names, to_entry, to_rows
 from stillroom.remote.service import RETRIES, Guard, check_address, check_name
 from stillroom.remote.tables import PAGE, Tables
+from stillroom.remote.turns import Turns
 from stillroom.store import Column, Matches, Store, pages
 
 WHOLE = ("id", "version", "body")
+NAMED = ("scope", "labels")
 IN_FLIGHT = 3600
 """Seconds for which a row that no head points to may still belong to a write in progress."""
 SECOND_LOOKS = 8
@@ -48,6 +50,7 @@ class RemoteStore(Store):
     embeds: ClassVar[bool] = True
 
     _tables: Tables = field(init=False, repr=False)
+    _turns: Turns = field(init=False, repr=False)
     _sizes: dict[str, int] = field(init=False, repr=False, factory=dict)
 
     @abstractmethod
@@ -57,11 +60,12 @@ class RemoteStore(Store):
     def open(self, folder: Path) -> None:
         check_address(self.url, self.api_key)
         check_name("collection", self.collection, self.separator)
-        files = make_private(folder) / self.title if self.embeds and not self.url else None
+        files = make_private(make_private(folder) / self.title) if self.embeds and not self.url else None
         engine = self.engine(files)
         where = files or self.url
         name = f"the {self.title} store at {where}" if where else f"the {self.title} store"
         self._tables = Tables(engine, Guard(name, [self.api_key], RETRIES, engine.patience), files, self.timeout)
+        self._turns = Turns(self.timeout)
         try:
             self._tables.exists(0)
         except StoreError:
@@ -76,12 +80,15 @@ class RemoteStore(Store):
     def reading(self) -> AbstractContextManager[object]:
         return self._tables.held()
 
-    def writing(self) -> AbstractContextManager[object]:
-        return self._tables.held()
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with self._tables.held(), self._turns.writing():
+            yield
 
     def put(self, space: str, entries: Sequence[Entry]) -> None:
         if not entries:
             return
+        self._turns.claim(space)
         tables, table = self._tables, _table(space)
         size = layout.vector_size(entries)
         if size and size != self._sizes.get(space):
@@ -104,6 +111,7 @@ class RemoteStore(Store):
     def delete(self, space: str, ids: Collection[str]) -> None:
         if not ids:
             return
+        self._turns.claim(space)
         tables, table = self._tables, _table(space)
         sizes = tables.sizes()
         for batch in pages(layout.id_hashes(space, ids), PAGE):
@@ -120,6 +128,7 @@ class RemoteStore(Store):
         tables.call(partial(tables.engine.settle, table.partition))
 
     def entries(self, space: str, where: Filter) -> Iterator[Entry]:
+        self._turns.claim(space)
         table = _table(space)
         if where.ids is None:
             heads = self._tables.every(table, [*self._clauses(space, where), scope(space)], WHOLE)
@@ -163,7 +172,7 @@ class RemoteStore(Store):
         found: set[str] = set()
         for table in self._tables.partitions(0):
             known: set[str] = set()
-            while rows := self._tables.some(table, [AtMost("part", 0), NoneOf("scope", sorted(known))], _NAMED, 100):
+            while rows := self._tables.some(table, [AtMost("part", 0), NoneOf("scope", sorted(known))], NAMED, 100):
                 known.update(row["scope"] for row in rows)
                 found.update(layout.label_of(row["labels"], "space") for row in rows)
         return sorted(found)
@@ -175,7 +184,8 @@ class RemoteStore(Store):
         """Also remove the parts and index rows that failed writes left."""
         tables = self._tables
         old = AtMost("written", int(time.time()) - IN_FLIGHT)
-        for size in (0, *tables.sizes()):
+        sizes = [0, *tables.sizes()] if tables.exists(0) else []
+        for size in sizes:
             clauses: list[Clause] = [old] if size else [old, AtLeast("part", 1)]
             link = "size" if size else "version"
             for table in tables.partitions(size):
@@ -184,7 +194,8 @@ class RemoteStore(Store):
                     links = {head["row"]: head[link] for head in heads}
                     tables.remove(table, [row["row"] for row in page if links.get(row["id"]) != row[link]])
                 tables.call(partial(tables.engine.settle, table.partition))
-        tables.call(tables.engine.compact)
+        if sizes:
+            tables.call(partial(tables.engine.compact, sizes))
 
     def _clauses(self, space: str, where: Filter) -> list[Clause]:
         """Where a bound is too large for an engine to compare, name the rows that it would wrongly let in."""
@@ -225,9 +236,6 @@ class RemoteStore(Store):
                     "If that lasts, restore a backup or delete the row with the engine's own tools."
                 )
             yield from self._assemble(table, [now])
-
-
-_NAMED = ("scope", "labels")
 
 
 def _table(space: str, size: int = 0) -> Table:

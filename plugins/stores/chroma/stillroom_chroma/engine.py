@@ -120,20 +120,19 @@ class ChromaEngine(Engine):
             for id, document, metadata, theirs in hits
         ]
 
-    def compact(self) -> None:
-        if 0 not in self._collections:
-            return
+    def compact(self, sizes: Sequence[int]) -> None:
+        self.prepare(0)
         # Chroma's log keeps each text until enough later entries make it save the index.
         self.remove(Table(0), [f"absent {number}" for number in range(SYNC_THRESHOLD + 1)])
         if self._files:
             # Two copies of SQLite in one process cannot see each other's locks.
-            sizes = list(self._collections)
+            opened = list(self._collections)
             self.stop()
             try:
                 vacuum(self._files / "chroma.sqlite3")
             finally:
                 self.start()
-                for size in sizes:
+                for size in opened:
                     self.prepare(size)
 
     def patience(self, error: Exception) -> float | None:

@@ -41,7 +41,7 @@ class DuckDBStore(SqlStore):
     _is_writing: bool = field(init=False, repr=False, default=False)
 
     def open(self, folder: Path) -> None:
-        self._file = make_private(folder) / FILE
+        self._file = make_private(make_private(folder) / "duckdb") / FILE
         self._guard = Guard(f"the duckdb store at {self._file}")
         self._lease = Lease(self._file, self.timeout, self._start, lambda: self._guard(self._connection.close))
         with self._lease.held():

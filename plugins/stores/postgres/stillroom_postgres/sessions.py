@@ -1,6 +1,6 @@
 """A pool of connections, and each thread's transaction on one of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import ceil
 from threading import local
@@ -56,8 +56,9 @@ class Sessions:
             "tcp_user_timeout": milliseconds,
             "keepalives_idle": ceil(timeout),
         }
+        self._connect: Callable[[], Connection] = lambda: psycopg.connect(url, **arguments)
         # The pool would hide why it cannot connect, and keep trying.
-        self._guard(lambda: psycopg.connect(url, **arguments).close())
+        self._guard(lambda: self._connect().close())
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             url,
             kwargs=arguments,
@@ -93,6 +94,16 @@ class Sessions:
             self.run("SELECT pg_advisory_xact_lock(%(key)s)", {"key": label(hashed(lock))})
             current.locks.add(lock)
         return self._guard(lambda: _execute(current.connection, statement, values))
+
+    def run_slowly(self, statement: str) -> None:
+        """Run upkeep that may take any time, but that gives way if it must wait for a lock."""
+
+        def work() -> None:
+            with self._connect() as connection:
+                connection.execute("SET lock_timeout = 1000")
+                connection.execute(statement)
+
+        self._guard(work)
 
     def _alone(self, statement: str, values: dict[str, Any]) -> list[tuple[Any, ...]]:
         connection, rows = self._first(statement, values)

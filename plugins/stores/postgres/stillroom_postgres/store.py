@@ -70,8 +70,10 @@ class PostgresStore(SqlStore):
     def _marks(self, lock: str | None = None) -> list[tuple[Any, ...]]:
         # A query, where to_regclass would answer from a cache that may predate another process's commit.
         statement = (
-            "SELECT obj_description(oid, 'pg_class') FROM pg_class WHERE relname = %(name)s "
-            "AND relnamespace::regnamespace = ANY(SELECT quote_ident(unnest(current_schemas(false)))::regnamespace)"
+            "SELECT obj_description(class.oid, 'pg_class') FROM pg_class AS class "
+            "JOIN pg_namespace ON pg_namespace.oid = relnamespace "
+            "JOIN unnest(current_schemas(false)) WITH ORDINALITY AS path (nspname, position) USING (nspname) "
+            "WHERE relname = %(name)s ORDER BY position"
         )
         return self._sessions.run(statement, {"name": self.table}, lock)
 
@@ -109,10 +111,9 @@ class PostgresStore(SqlStore):
         name = f'"{self.table}_{size}d"'
         type = _hnsw_type(size)
         if type and not self.run("SELECT to_regclass(%(name)s)", {"name": name})[0][0]:
-            self.run(
+            self._sessions.run_slowly(
                 f"CREATE INDEX IF NOT EXISTS {name} ON {self.relation} "
-                f"USING hnsw ((vector::{type}({size})) {type}_ip_ops) WHERE size = {size}",
-                {},
+                f"USING hnsw ((vector::{type}({size})) {type}_ip_ops) WHERE size = {size}"
             )
         self._indexed.add(size)
 
@@ -164,6 +165,7 @@ class PostgresStore(SqlStore):
             vectors = [name for name, is_vector, _ in columns if is_vector]
             if len(vectors) != 1:
                 raise StoreError(f"{collection!r} is no table with exactly one vector column. Name one, or a view.")
+            self.run("SET LOCAL hnsw.iterative_scan = strict_order", {})
             column, table = _quote(vectors[0]).replace("%", "%%"), table.replace("%", "%%")
             rows = self.run(
                 f"SELECT to_jsonb(theirs.*) - %(column)s::text, vector_send({column}::vector) FROM {table} AS theirs "
@@ -179,7 +181,7 @@ class PostgresStore(SqlStore):
 
     def tidy(self) -> None:
         if not self._sessions.is_busy:
-            self.run(f"VACUUM (ANALYZE) {self.relation}", {})
+            self._sessions.run_slowly(f"VACUUM (ANALYZE, SKIP_LOCKED) {self.relation}")
 
 
 def _hnsw_type(size: int) -> str | None:

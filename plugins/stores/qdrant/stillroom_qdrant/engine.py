@@ -108,10 +108,10 @@ class QdrantEngine(Engine):
             for p in found.points
         ]
 
-    def compact(self) -> None:
+    def compact(self, sizes: Sequence[int]) -> None:
         if self._files:
-            for file in self._files.glob(f"collection/{self._options.collection}*/storage.sqlite"):
-                vacuum(file)
+            for size in sizes:
+                vacuum(self._files / "collection" / self.name(size) / "storage.sqlite")
 
     def patience(self, error: Exception) -> float | None:
         if isinstance(error, ResourceExhaustedResponse):
