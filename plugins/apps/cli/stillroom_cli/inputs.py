@@ -9,6 +9,7 @@ from stillroom.errors import InputError
 
 _LINE_BYTES = 4_000_000
 """Room for the longest text and the largest vector, with every character escaped."""
+_ONE_A_LINE = "Put one whole object on each line, ended by LF or CRLF. `stillroom import` reads JSON arrays and CSV."
 
 
 def text(stream: IO[bytes], limit: int = limits.TEXT) -> str:
@@ -33,19 +34,19 @@ def json_lines(stream: IO[bytes]) -> Iterator[tuple[int, dict[str, Any]]]:
         if len(data) > _LINE_BYTES:
             raise InputError(f"Line {number} is over the limit of {_LINE_BYTES:,} bytes.")
         if (line := _decode(data, f"Line {number}")).strip():
-            yield number, json_object(line, f"Line {number}")
+            yield number, json_object(line, f"Line {number}", _ONE_A_LINE)
 
 
-def json_object(source: str, what: str) -> dict[str, Any]:
+def json_object(source: str, what: str, remedy: str) -> dict[str, Any]:
     import json
 
     try:
         value = json.loads(source)
     except (ValueError, RecursionError) as error:
         reason = getattr(error, "msg", "too large or too deeply nested")
-        raise InputError(f"{what} is not valid JSON ({reason}). It must hold one whole object.") from None
+        raise InputError(f"{what} is not valid JSON ({reason}). {remedy}") from None
     if not isinstance(value, dict):
-        raise InputError(f"{what} must be a JSON object, in braces.")
+        raise InputError(f"{what} must be a JSON object. {remedy}")
     return value
 
 

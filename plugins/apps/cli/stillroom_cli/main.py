@@ -1,5 +1,7 @@
 """The `stillroom` command: it finds the verb, and turns an error into a message and an exit code."""
 
+import atexit
+import gc
 import sys
 from contextlib import closing
 from typing import Any
@@ -14,6 +16,12 @@ _EXIT_CODES = {InputError: 2, ConfigError: 2, NotFoundError: 3}
 
 
 class _Verbs(click.Group):
+    def __call__(self, *args: Any, **settings: Any) -> Any:
+        # A short run makes little garbage, but would spend a tenth of its time searching the imports for it.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+        return self.main(*args, **settings)
+
     def main(self, *args: Any, **settings: Any) -> Any:
         terminal.use_utf8()
         invocation = Invocation()
@@ -58,7 +66,7 @@ class _Verbs(click.Group):
 
     def _sections(self) -> tuple[dict[str, dict[str, click.Command]], list[str]]:
         added, faults = verbs.survey()
-        return {**verbs.built_in(), "From plugins": added}, faults
+        return {**dict(verbs.built_in()), "From plugins": added}, faults
 
 
 @click.group("stillroom", cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})

@@ -40,7 +40,7 @@ def remember(call: Invocation, words: tuple[str, ...], jsonl: IO[bytes] | None, 
     """
     given = {name: value for name, value in options.items() if value not in (None, ())}
     if "metadata" in given:
-        given["metadata"] = inputs.json_object(given["metadata"], "--metadata")
+        given["metadata"] = inputs.json_object(given["metadata"], "--metadata", 'Write it like {"ticket": 41}.')
     if jsonl is not None:
         if words or "id" in given:
             raise InputError("With --jsonl, each line gives its own text and id.")

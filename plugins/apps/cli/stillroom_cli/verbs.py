@@ -1,9 +1,9 @@
 """Finding verbs: this package's own, then those that other packages add."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -19,20 +19,16 @@ _SECTIONS = {
 }
 
 
-def built_in() -> dict[str, dict[str, click.Command]]:
-    """Return this package's verbs by section of the help. A verb is a module's command that is in no group."""
-    sections = {}
+def built_in() -> Iterator[tuple[str, dict[str, click.Command]]]:
+    """Yield this package's verbs by section of the help. A verb is a module's command that is in no group."""
     for module, title in _SECTIONS.items():
-        if not find_spec(f"stillroom_cli.{module}"):
-            continue
         found = [v for v in vars(import_module(f"stillroom_cli.{module}")).values() if isinstance(v, click.Command)]
         nested = [each for group in found if isinstance(group, click.Group) for each in group.commands.values()]
-        sections[title] = {str(command.name): command for command in found if command not in nested}
-    return sections
+        yield title, {str(command.name): command for command in found if command not in nested}
 
 
 def own(name: str) -> click.Command | None:
-    return next((verbs[name] for verbs in built_in().values() if name in verbs), None)
+    return next((verbs[name] for _, verbs in built_in() if name in verbs), None)
 
 
 def added_names() -> list[str]:

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
+
+from stillroom.errors import InputError, NotFoundError
 
 if TYPE_CHECKING:
     from stillroom import Memory, Receipt, Stillroom
+    from stillroom.lifecycle.results import Committed
 
 _PAGE = 50
 _QUOTED = 400
+_LEAST_LINE = 50
 _SETTLE = 'Call settle with ruling "supersede" if only one is true now, or "keep_both" if both are.'
 
 
 def remember(room: Stillroom, text: str, **options: Any) -> str:
     receipt = room.remember(text, **options)
     lines = [_receipt(receipt)]
-    lines += [f"It replaces {_entry(room.get(id))}" for id in receipt.replaced]
     if receipt.rivals:
-        lines.append(f"New: {_entry(room.get(receipt.id))}")
-        lines += [f"It may contradict {_entry(room.get(id))}" for id in receipt.rivals]
-        lines.append(_SETTLE)
-    return "\n".join(lines)
+        lines.append(f"New: {_shown(room, receipt.id)}")
+    return "\n".join(lines + _kin(room, receipt.replaced, receipt.rivals))
 
 
 def recall(room: Stillroom, query: str, ids: bool = False, **options: Any) -> str:
@@ -34,10 +35,16 @@ def recall(room: Stillroom, query: str, ids: bool = False, **options: Any) -> st
     lines, left = [], context.trace.budget or 0
     for hit in context.hits:
         line = _line(hit.id, f"{hit.at.date()}, {hit.status}", hit.path, hit.speaker, hit.text)
-        if (cost := count_tokens(line) + 1) <= left:
+        if count_tokens(line) >= left >= _LEAST_LINE:
+            line = _clipped(line, left - 1)
+        if (cost := count_tokens(line) + 1) <= left and line.startswith(hit.id):
             lines.append(line)
             left -= cost
     return "\n".join(lines) or ("Nothing fits the budget with its id." if context.hits else "Nothing found.")
+
+
+def brief(room: Stillroom, **options: Any) -> str:
+    return room.brief(**options).text or "Nothing is known yet."
 
 
 def ls(room: Stillroom, path: str = "/", offset: int = 0) -> str:
@@ -81,9 +88,39 @@ def forget(room: Stillroom, ids: list[str]) -> str:
     return "\n".join(lines)
 
 
-def _by_id(room: Stillroom, id: str) -> Memory | None:
-    from stillroom.errors import NotFoundError
+def session(
+    room: Stillroom, name: str, action: str, messages: list[dict[str, Any]] | None = None, **options: Any
+) -> str:
+    conversation = room.session(name, **options if action == "push" else {})
+    if action == "push" and not messages:
+        raise InputError("push needs messages, each with a role and a text.")
+    pushed = conversation.push_many(messages) if messages else None
+    if action == "commit":
+        return _difference(room, conversation.commit())
+    if action == "push" and pushed:
+        return f"Added {pushed.accepted}, skipped {pushed.deduplicated} as repeats. It takes {pushed.tokens} tokens."
+    return conversation.context(**options).text or "Empty."
 
+
+def distill(room: Stillroom, chunks: list[str], **options: Any) -> str:
+    return room.distill(chunks, **options).text or "Nothing is left."
+
+
+def _difference(room: Stillroom, result: Committed) -> str:
+    lines = [f"Read {result.turns} new turns."]
+    for outcome, each in {"stored": result.stored, "updated": result.updated, "conflict": result.conflicts}.items():
+        for learned in each:
+            lines += [f"{outcome} {_shown(room, learned.id)}", *_kin(room, learned.replaced, learned.rivals)]
+    return "\n".join(lines + [f"rejected: {each.reason}" for each in result.rejected])
+
+
+def _kin(room: Stillroom, replaced: Sequence[str], rivals: Sequence[str]) -> list[str]:
+    lines = [f"It replaces {_shown(room, id)}" for id in replaced]
+    lines += [f"It may contradict {_shown(room, id)}" for id in rivals]
+    return [*lines, _SETTLE] if rivals else lines
+
+
+def _by_id(room: Stillroom, id: str) -> Memory | None:
     try:
         return room.get(id)
     except NotFoundError:
@@ -99,6 +136,11 @@ def _clipped(text: str, tokens: int) -> str:
 
 def _receipt(receipt: Receipt) -> str:
     return f"{receipt.outcome} {receipt.id}" + ("" if receipt.reason == "new" else f" ({receipt.reason})")
+
+
+def _shown(room: Stillroom, id: str) -> str:
+    """The write has succeeded, even if the memory is above this handle's ceiling or someone has just erased it."""
+    return _entry(memory) if (memory := _by_id(room, id)) else id
 
 
 def _entry(memory: Memory) -> str:

@@ -69,7 +69,8 @@ def _print_config(call: Invocation, client: str, options: list[str]) -> None:
     # A client starts the server in another directory, and with few of this shell's variables.
     folder = folders.locate(call.folder)
     file = configs.locate(call.config, folder)
-    pinned = ["--folder", str(folder), "--space", call.space, *(["--config", str(file.absolute())] if file else [])]
+    pinned = ["--folder", str(folder), "--space", call.space]
+    pinned += ["--config", str(file.absolute())] if file and file != folder / configs.FILE_NAME else []
     # -P keeps the client's working directory, which may be anyone's repository, off the import path.
     arguments = ["-P", "-m", "stillroom_cli", "mcp", *pinned, *options]
     config = {"mcpServers": {"stillroom": {"command": sys.executable, "args": arguments}}}

@@ -6,14 +6,15 @@ from stillroom_mcp.tool import Schema, Tool
 _TEXT: Schema = {"type": "string"}
 _TEXTS: Schema = {"type": "array", "items": _TEXT}
 _NUMBER: Schema = {"type": "integer"}
+_MESSAGE: Schema = {"type": "object", "properties": {"role": _TEXT | {"enum": ["user", "assistant"]}, "text": _TEXT}}
 
 TOOLS = (
     Tool(
         actions.remember,
         "adds",
         "Keep one lasting fact, preference or decision, as a sentence that stands alone. Also use it for corrections: "
-        "old versions become history. path is a directory like /user/preferences. Facts with the same key replace "
-        "each other. at (when it became true) and expires are ISO dates.",
+        "old versions become history. path is a directory: /user/profile, /user/preferences, /user/events or any other. "
+        "Facts with the same key replace each other. at (when it became true) and expires are ISO dates.",
         {"text": _TEXT},
         {"path": _TEXT, "key": _TEXT, "tags": _TEXTS, "at": _TEXT, "expires": _TEXT},
     ),
@@ -32,6 +33,13 @@ TOOLS = (
             "as_of": _TEXT,
             "ids": {"type": "boolean"},
         },
+    ),
+    Tool(
+        actions.brief,
+        "reads",
+        "Call at the start of a conversation: the user's profile, preferences, recent events and open conflicts.",
+        {},
+        {"budget": _NUMBER},
     ),
     Tool(
         actions.ls,
@@ -59,7 +67,7 @@ TOOLS = (
     Tool(
         actions.settle,
         "adds",
-        "Rule on two facts. supersede: only new_id is true. keep_both: both are. reopen: undo. If unsure, ask the user.",
+        "Rule on two facts. supersede: only new_id is true. keep_both: both are. reopen: undo. Unsure? Ask the user.",
         {"old_id": _TEXT, "new_id": _TEXT, "ruling": _TEXT | {"enum": ["supersede", "keep_both", "reopen"]}},
         {},
     ),
@@ -69,5 +77,20 @@ TOOLS = (
         "Erase memories for good, only when the user asks. To correct a fact, use remember.",
         {"ids": _TEXTS},
         {},
+    ),
+    Tool(
+        actions.session,
+        "adds",
+        "A named conversation. push adds messages; context returns it within budget tokens; commit turns it into "
+        "lasting facts. Never push recalled text.",
+        {"name": _TEXT, "action": _TEXT | {"enum": ["push", "context", "commit"]}},
+        {"messages": {"type": "array", "items": _MESSAGE}, "budget": _NUMBER},
+    ),
+    Tool(
+        actions.distill,
+        "reads",
+        "Shrink search results: fold repeats, keep limit (8) varied chunks, fit budget tokens. Stores nothing.",
+        {"chunks": _TEXTS},
+        {"query": _TEXT, "limit": _NUMBER, "budget": _NUMBER},
     ),
 )

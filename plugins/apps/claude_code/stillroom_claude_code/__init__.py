@@ -1,0 +1,1 @@
+"""Hooks that give Claude Code a memory for each project."""

@@ -1,0 +1,1 @@
+"""A LangGraph store, and a LangChain retriever and compressor."""
