@@ -3,7 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Callable
 
+ELLIPSIS = "…"
+"""Marks where text was left out."""
+
 _LONGEST_TOKEN = 32
+_LONGEST_WORD = 40
 
 
 def clip(text: str, tokens: int, count: Callable[[str], int]) -> str:
@@ -11,8 +15,21 @@ def clip(text: str, tokens: int, count: Callable[[str], int]) -> str:
     if count(text) <= tokens:
         return text
     lengths = range(1, min(len(text), tokens * _LONGEST_TOKEN))
-    start = text[: bisect_right(lengths, tokens, key=lambda length: count(text[:length] + "…"))]
-    # Half of a word or a number would say something that the text does not.
-    if start and text[len(start)].isascii() and " " in start:
-        start = start[: start.rindex(" ")]
-    return start + "…" if start and count(start + "…") <= tokens else ""
+    end = bisect_right(lengths, tokens, key=lambda length: count(text[:length] + ELLIPSIS))
+    # A start can count for more than a longer one does.
+    while (end := _between_words(text, end)) and count(text[:end].rstrip() + ELLIPSIS) > tokens:
+        end -= 1
+    return start + ELLIPSIS if (start := text[:end].rstrip()) else ""
+
+
+def _between_words(text: str, end: int) -> int:
+    """Step back out of a word or a number, half of which would say something that the text does not."""
+    for cut in range(end, max(end - _LONGEST_WORD, -1), -1):
+        if not cut or not (_is_spaced(text[cut - 1]) and _is_spaced(text[cut])):
+            return cut
+    return end
+
+
+def _is_spaced(character: str) -> bool:
+    """Whether this is part of a word in a script that puts spaces between words."""
+    return character < "\u0e00" and not character.isspace()

@@ -9,11 +9,12 @@ from heapq import nlargest
 from itertools import groupby
 from operator import itemgetter
 
+from stillroom.lifecycle import levels
 from stillroom.records import Record
 from stillroom.rendering import Pick, line, render
 from stillroom.space import Space
 from stillroom.text.clipping import clip
-from stillroom.text.passages import opening, passages
+from stillroom.text.passages import JOINT, opening, passages
 from stillroom.tree.survey import Directory, Survey
 from stillroom.values import Level, Scored
 
@@ -67,9 +68,9 @@ class Tiers:
         if self._fits(record.text, tokens):
             return record.text
         pieces = passages(record.text, record.path)
-        depth = max((piece.heading.count(" > ") for piece in pieces), default=0) + 1
+        depth = max((piece.heading.count(JOINT) for piece in pieces), default=0) + 1
         while True:
-            groups = groupby([(piece.heading.split(" > ")[:depth], piece.text) for piece in pieces], itemgetter(0))
+            groups = groupby([(piece.heading.split(JOINT)[:depth], piece.text) for piece in pieces], itemgetter(0))
             sections = [(trail, "".join(text for _, text in group)) for trail, group in groups]
             if depth == 1 or len(sections) * _LEAST <= tokens:
                 break
@@ -155,7 +156,7 @@ class Tiers:
     def _leading(self, records: Sequence[Record], most: int) -> list[tuple[Record, int]]:
         """Return the entries most worth showing, each with the room that decay leaves it."""
         sample = nlargest(most, records, lambda r: (r.kind != "turn", r.importance, r.said, r.arrival))
-        found = [Level.FULL] * len(sample)
+        found = levels(self._survey.shelf, self._space.stages, sample)
         ranked = sorted(zip(sample, found, strict=True), key=lambda each: (each[0].kind == "turn", each[1]))
         return [(record, _ROOM[level]) for record, level in ranked if level in _ROOM]
 

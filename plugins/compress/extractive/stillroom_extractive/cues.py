@@ -1,0 +1,19 @@
+"""What in a sentence makes it worth keeping."""
+
+import re
+
+NEGATION = re.compile(
+    r"\b(?:no|not|never|none|nor|cannot|without|except|unless|must|only)\b|n['’]t\b|[不没无勿别禁]|必须|除非",
+    re.IGNORECASE,
+)
+NUMBER = re.compile(r"\d|[两三四五六七八九十百千万亿]|\b(?:two|three|four|five|six|seven|eight|nine|ten|half)\b")
+CODE = re.compile(r"`|\w\(|\w_\w|--\w|://")
+REFERS_BACK = re.compile(
+    r"\s*+(?:(?:He|She|It|They|His|Her|Its|Their|This|These|That|Those|Such|But|However|Instead|Otherwise)\b"
+    r"|[他她它这其该此但]|然而|不过|否则)"
+)
+ASKS_NUMBER = re.compile(
+    r"\b(?:when|how (?:many|much|long|old|often|far)|(?:what|which) (?:year|date|time|day|percent\w*|port|version))\b"
+    r"|多少|多久|几|何时|哪一?年|什么时[候间]",
+    re.IGNORECASE,
+)

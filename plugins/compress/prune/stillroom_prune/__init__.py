@@ -1,0 +1,1 @@
+"""Shortens a text by dropping its filler."""
