@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import Stemmer
@@ -15,14 +15,17 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _UNSPACED = f"{HAN}\u3041-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7af"
 _MARKS = "\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _WORD = f"(?:[^\\W_{_UNSPACED}]|[{_MARKS}])++"
-_PIECE = re.compile(f"([{_UNSPACED}]+)|({_WORD}(?:['._-]{_WORD})*+)|([\u2600-\u27bf\U0001f300-\U0001faff])")
+_PIECE = f"([{_UNSPACED}]+)|({_WORD}(?:['._-]{_WORD})*+)|([\u2600-\u27bf\U0001f300-\U0001faff])"
+_ASCII_WORD = re.compile("[A-Za-z0-9]++(?:['._-][A-Za-z0-9]++)*+")
 _JOINT = re.compile(r"['._-]|(?<=[a-z])(?=[A-Z][a-z])")
 _CLITIC = re.compile(r"'(?:s|m|d|ve|re|ll)$", re.IGNORECASE)
 _ACCENT = re.compile("[\u0300-\u036f]")
-_HAN = re.compile(f"[{HAN}]")
 _LATIN = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _LONGEST = 64
+
+_wide = cache(re.compile)
+"""Patterns over whole scripts take milliseconds to compile, so they wait until they are needed."""
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
@@ -46,7 +49,7 @@ def script(text: str) -> str:
     if text.isascii():
         return "latin"
     sample = text[:2000]
-    han, latin = len(_HAN.findall(sample)), len(_LATIN.findall(sample))
+    han, latin = len(_wide(f"[{HAN}]").findall(sample)), len(_LATIN.findall(sample))
     # A Han character says about as much as three letters do.
     shares = {"latin": latin, "han": 3 * han, "other": len(_LETTER.findall(sample)) - han - latin}
     return max(shares, key=shares.__getitem__)
@@ -57,10 +60,11 @@ def _any_terms(chunk: str) -> tuple[str, ...]:
 
 
 def _chunk_terms(chunk: str) -> tuple[str, ...]:
-    if not chunk.isascii():
-        chunk = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", chunk))).replace("’", "'")
+    if chunk.isascii():
+        return tuple(chain.from_iterable(map(_word_terms, _ASCII_WORD.findall(chunk))))
+    chunk = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", chunk))).replace("’", "'")
     found: list[str] = []
-    for run, word, symbol in _PIECE.findall(chunk):
+    for run, word, symbol in _wide(_PIECE).findall(chunk):
         if run:
             found += [character for character in run if character not in stopwords.CHINESE]
             found += [run[n : n + 2] for n in range(len(run) - 1)]

@@ -38,7 +38,7 @@ _NEAR = slice(_HERE - 2, _HERE + 3)
 
 def shares(question: Question, found: Candidates) -> Vectors:
     """Return each term's share of the query. The topic's add up to 1, or more in a long query; a time's are extra."""
-    # In a small store, a term that nothing holds would outweigh the rest, and one that all hold would count for nothing.
+    # In a small store, a term that nothing holds would outweigh the rest, and one that all hold would vanish.
     weights = rarity(np.maximum(found.frequencies, 1), found.total + _UNSEEN) * np.array(question.emphasis, np.float32)
     whole = float(weights[: question.topical or None].sum()) * min(_USUAL_TERMS / max(question.topical, 1), 1) ** 0.5
     return weights / (whole or 1)
