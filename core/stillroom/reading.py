@@ -50,7 +50,7 @@ def recall(space: Space, request: Request) -> Context:
         selected = stages.select(live, query.limit, same(stages, shelf.model))
         picks, dropped = currency.arrange(selected)
         times.append(perf_counter())
-        text, hits, decisions = pack(space, picks, dropped, request.budget, query.text)
+        text, tokens, hits, decisions = pack(space, picks, dropped, request.budget, query.text)
         times.append(perf_counter())
         if request.explain and all(decision.id != request.explain for decision in decisions):
             decisions.append(explain_absence(shelf, request, decisions, rank))
@@ -61,7 +61,7 @@ def recall(space: Space, request: Request) -> Context:
         stages.uses.count(space.name, {r.refs[0] if r.kind == "passage" else r.id for r in used}, shelf.now)
     space.announce("recalled", [hit.id for hit in hits], **timings)
     trace = Trace(query.text, request.budget, tuple(decisions), tuple(steps), timings)
-    return Context(text, space.count(text) if text else 0, tuple(hits), trace)
+    return Context(text, tokens, tuple(hits), trace)
 
 
 def _embedder(stages: Stages, shelf: Shelf, request: Request) -> Callable[[str], Vectors | None]:

@@ -17,3 +17,9 @@ ASKS_NUMBER = re.compile(
     r"|多少|多久|几|何时|哪一?年|什么时[候间]",
     re.IGNORECASE,
 )
+ASKS_NAME = re.compile(r"\b(?:who|whom|whose|where|which|named?|called)\b|谁|哪[位里个]|叫什么|名字", re.IGNORECASE)
+NAME = re.compile(r"(?<=\w )[A-Z][a-z]++|\w·\w|[《“] ?\w++")
+
+CLAUSE_END = re.compile(r"[，；]|(?<=[\u4e00-\u9fff])[,;]")
+CONDITION = re.compile(r"如果|假如|假设|倘若|若|除非|只有|只要|一旦|否则|否认|并非|不要|不得|禁止|切勿")
+"""A Chinese sentence with one of these is never divided, since its clauses are not true alone."""

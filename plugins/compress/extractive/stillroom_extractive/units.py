@@ -1,17 +1,21 @@
 """The pieces of a text that are kept or dropped whole."""
 
-from stillroom.text import sentences
+from itertools import pairwise
+
+from stillroom.text import count_tokens, sentences
 from stillroom.text.structure import fenced
+from stillroom_extractive import cues
 
 _LONGEST_RUN = 12
 """A bracket that stays open for more sentences or lines than this is taken to be a stray one."""
+_RUN_ON, _LEAST_CLAUSE = 50, 20
 
 
 def units(text: str) -> list[str]:
     """Split into sentences, but never inside a code block, a code span or brackets. Joined, they are the text."""
     found: list[str] = []
     for is_code, part in fenced(text):
-        pieces = [part] if is_code else _closed(sentences(part))
+        pieces = [part] if is_code else [clause for each in _closed(sentences(part)) for clause in _clauses(each)]
         if pieces:
             found += pieces
         elif found:
@@ -20,7 +24,7 @@ def units(text: str) -> list[str]:
 
 
 def _closed(pieces: list[str]) -> list[str]:
-    depths = [sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}")) for piece in pieces]
+    depths = [sum(map(piece.count, "([{（《")) - sum(map(piece.count, ")]}）》")) for piece in pieces]
     ticks = [piece.count("`") for piece in pieces]
     joined = []
     start = 0
@@ -30,3 +34,20 @@ def _closed(pieces: list[str]) -> list[str]:
         joined.append("".join(pieces[start:end]))
         start = end
     return joined
+
+
+def _clauses(sentence: str) -> list[str]:
+    """Chinese joins with commas what English writes as several sentences, so a long run of them is divided."""
+    if sentence.isascii() or count_tokens(sentence) <= _RUN_ON or cues.CONDITION.search(sentence):
+        return [sentence]
+    cuts = [0, *(found.end() for found in cues.CLAUSE_END.finditer(sentence)), len(sentence)]
+    *pieces, last = _closed([sentence[start:end] for start, end in pairwise(cuts)])
+    clauses = [""]
+    for piece in pieces:
+        clauses[-1] += piece
+        if count_tokens(clauses[-1]) >= _LEAST_CLAUSE:
+            clauses.append("")
+    clauses[-1] += last
+    if len(clauses) > 1 and count_tokens(clauses[-1]) < _LEAST_CLAUSE * 2 // 3:
+        clauses[-2:] = ["".join(clauses[-2:])]
+    return clauses

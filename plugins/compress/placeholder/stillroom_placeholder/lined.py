@@ -36,7 +36,7 @@ def table(text: str, interest: Interest) -> Iterator[str]:
 
 
 def log(text: str, interest: Interest) -> Iterator[str]:
-    """Yield shorter and shorter forms of a log, in which lines that say the same are counted; nothing for other text."""
+    """Yield shorter and shorter forms of a log, in which like lines are counted; nothing for other text."""
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) < _LEAST_LINES or 3 * sum(bool(cues.LOG_LINE.match(line)) for line in lines) < len(lines):
         return

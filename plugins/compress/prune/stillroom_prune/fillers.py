@@ -2,7 +2,8 @@
 
 OPENERS = """
 as a matter of fact|as you (?:may |probably )?know|as (?:mentioned|noted|I said) (?:before|earlier|above)
-at the end of the day|needless to say|to be honest|in other words|for what it's worth|by the way|of course|you know|I mean
+at the end of the day|needless to say|to be honest|in other words|for what it's worth|by the way
+of course|you know|I mean
 basically|actually|honestly|obviously|essentially|frankly|anyway|well|um+|uh+|hmm+
 """
 """Filler only where commas, or a sentence's start and a comma, set them off."""
@@ -29,5 +30,8 @@ SHORTER = {
     "has the ability to": "can",
 }
 
-CHINESE = "说实话|老实说|众所周知|总的来说|总而言之|换句话说|也就是说|值得注意的是|需要注意的是|顺便说一下|怎么说呢|其实|嗯+|呃+"
+CHINESE = """
+说实话|老实说|众所周知|总的来说|总而言之|换句话说|也就是说
+值得注意的是|需要注意的是|顺便说一下|怎么说呢|其实|嗯+|呃+
+"""
 """Filler at the start of a clause, before a comma."""
