@@ -84,6 +84,10 @@ CONTRACTIONS = {
     "arent": "are not",
     "cant": "can not",
     "ive": "I have",
+    "wont": "will not",
+    "im": "I am",
+    "w/o": "without",
+    "b/c": "because",
     "gonna": "going to",
     "wanna": "want to",
     "a.m": "am",
@@ -104,7 +108,7 @@ PREPOSITIONS = _set(
     within without
     """
 )
-SUBORDINATORS = _set("although because if once though unless when whenever where whereas while")
+SUBORDINATORS = _set("although because if once though unless whatever when whenever where whereas while")
 RELATIVES = _set("that which who whom whose")
 CONJUNCTIONS = _set("and but or nor so")
 WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday")

@@ -14,7 +14,7 @@ _PLACES = {"十": 10, "百": 100, "千": 1000}
 _GROUP = re.compile("(?:[1-9]千)?0?(?:[1-9]百)?0?(?:[1-9]?十)?[1-9]?")
 _MEASURES = "个只条张本台辆架件位名头匹支把部家间套双份片粒杯瓶次遍年月日号天周点分秒小岁元块米斤公克楼层人度倍级厘毫星"
 _NUMERAL = "零〇一二两三四五六七八九十百千万"
-_RUN = re.compile(f"(?:周|星期|礼拜)[一二三四五六]|(?<![\\d{_NUMERAL}])([{_NUMERAL}]++)")
+_RUN = re.compile(f"(?:周|星期|礼拜)[一二三四五六]|\\d[{_NUMERAL}]++|([{_NUMERAL}]++)")
 
 
 def english_number(words: Sequence[str], start: int) -> tuple[int, int]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from stillroom.text import grammar, numerals
@@ -26,7 +26,8 @@ class Word(NamedTuple):
     """"s", "ing", "past", "number", "name" for an identifier, or empty."""
 
 
-_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("‘’“”「」−", '\'\'""""-')
+_QUOTES = str.maketrans("‘’−", "''-") | dict.fromkeys(map(ord, "“”「」《》"), ord('"'))
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | _QUOTES
 _WIDE_PAUSE = re.compile("[，。；！、]|：(?!\\d)|(?<!\\d)—+")
 _W = f"[^\\W{HAN}]"
 _TOKEN = re.compile(
@@ -39,7 +40,7 @@ _TOKEN = re.compile(
 )
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})++(?:\.\d+)?")
 _PLAIN = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+(?:'[A-Za-z]{1,2})?")
-_SILENT_E = re.compile(r"(?:[vzcu]|[^n]g|[^aeo]at|[^aeiolr]l|[^aeiou][aiou][rsdk]|^[^aeiou]*[aeiou][^aeiouwxy])$")
+_SILENT_E = re.compile(r"(?:[vzcu]|[^s]s|[^n]g|[^aeo]at|[^aeiolr]l|[^aeiou][aiou][rsdk]|^[^aeiou]*[aeiou][^aeiouwxy])$")
 _LONGEST = 64
 _NEVER_OWNS = grammar.SUBJECT_PRONOUNS | {"that", "there", "here", "what", "who", "where", "everything"}
 _AFTER_IS = grammar.ARTICLES | grammar.PREPOSITIONS | {"not", "now", "my", "our"}
@@ -75,22 +76,34 @@ class Phrases(Generic[T]):
 
     def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
         self._meanings: dict[tuple[str, ...], list[T]] = {}
-        self._longest: dict[str, int] = {}
+        self._longest: dict[tuple[str, ...], int] = {}
         for phrase, meaning in entries:
             bases = tuple(word.base for word in words(phrase))
             self._meanings.setdefault(bases, []).append(meaning)
-            self._longest[bases[0]] = max(len(bases), self._longest.get(bases[0], 0))
+            self._longest[bases[:2]] = max(len(bases), self._longest.get(bases[:2], 0))
 
-    def split(self, found: Sequence[Word]) -> Iterator[tuple[Sequence[Word], Sequence[T]]]:
-        """Yield each longest phrase with its meanings, and each word between them with none."""
-        bases = tuple(word.base for word in found)
-        start = 0
-        while start < len(bases):
-            end = min(start + self._longest.get(bases[start], 1), len(bases))
-            while end > start + 1 and bases[start:end] not in self._meanings:
-                end -= 1
-            yield found[start:end], self._meanings.get(bases[start:end], ())
-            start = end
+    def meanings(self, phrase: Sequence[Word]) -> Sequence[T]:
+        return self._meanings.get(tuple(word.base for word in phrase), ())
+
+    def spans(self, found: Sequence[Word]) -> Iterator[tuple[int, int]]:
+        """Yield where each longest phrase of two words or more starts and ends."""
+        bases = tuple([word.base for word in found])
+        done = 0
+        for start, opening in enumerate(pairwise(bases)):
+            if opening in self._longest and start >= done:
+                for end in range(min(start + self._longest[opening], len(bases)), start + 1, -1):
+                    if bases[start:end] in self._meanings:
+                        yield start, (done := end)
+                        break
+
+    def split(self, found: Sequence[Word]) -> Iterator[tuple[Word, ...]]:
+        """Yield each longest phrase, and each word between them."""
+        done = 0
+        for start, end in self.spans(found):
+            yield from zip(found[done:start])
+            yield tuple(found[start:end])
+            done = end
+        yield from zip(found[done:])
 
 
 def _in_context(found: list[Word]) -> Iterator[Word]:

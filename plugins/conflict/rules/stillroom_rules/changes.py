@@ -1,13 +1,14 @@
 """Statements that announce a change, and leave no doubt of what they change."""
 
+import re
 from collections.abc import Sequence
 
 from stillroom.text import grammar, terms
 from stillroom.text.wording import PAUSE
 from stillroom.values import Verdict
 from stillroom_rules import kinds
-from stillroom_rules.claims import Claim, Token, Tokens, keys, kinds_of, tags_of
-from stillroom_rules.frames import APART, Ruling, is_han
+from stillroom_rules.claims import Claim, Token, Tokens, keys, kinds_of, parse, tags_of
+from stillroom_rules.slots import APART, Ruling, is_han_name
 
 _DWELLS = (
     ("live", "in"),
@@ -20,7 +21,9 @@ _DWELLS = (
 )
 _MOVES = (("move", "to"), ("relocate", "to"), ("settle", "in"), ("搬到",), ("搬去",), ("搬家", "到"), ("移居",))
 _CHANGE_VERBS = frozenset({"switch", "move", "retime", "resize", "rename"})
-_SPEAKERS = ([], ["i"], ["we"], ["我"], ["我", "们"])
+_SPEAKERS: tuple[list[str], ...] = ([], ["i"], ["we"], ["我"], ["我", "们"])
+_ANNOUNCED = Verdict("replaces", "the newer one announces a change of this value")
+_BREAK = re.compile(r"[!;。！；]|(?<=[a-z]{3})\. |, so | and (?=(?:I|we)\b)")
 _WHEN = frozenset({"fresh", "now"})
 
 
@@ -30,14 +33,69 @@ def announced(old: Claim, new: Claim) -> Ruling:
         return None
     if not new.tags.isdisjoint(("unsure", "also", "before")) or "will" in keys(new.frame):
         return None
+    if _renamed(old, new) or _corrected(old, new):
+        return Verdict("replaces", "the newer one corrects or renames what the older names")
     before, after = keys(old.subject), keys(new.subject)
     if before != after and not (not after and before in _SPEAKERS):
-        return None
+        return _switched_within(old, new)
     if _instead(old, new):
         return Verdict("replaces", "the newer one names the value that it replaces")
     if new.negations:
         return None
     return _moved(old, new) or _stopped(old, new) or _switched(old, new)
+
+
+def opening(text: str) -> str | None:
+    """Return a text's first statement, if what follows neither narrows it nor takes it back."""
+    cut = _BREAK.search(text, 8)
+    if cut is None:
+        return None
+    rest = parse(text[cut.end() :])
+    narrows = not rest.tags.isdisjoint(("unsure", "also", "still", "but")) or len(rest.predicate) < 2
+    return None if narrows else text[: cut.start()]
+
+
+def _renamed(old: Claim, new: Claim) -> bool:
+    """ "Heron has been renamed Egret" after "the tool is called Heron"."""
+    action = _action(new)
+    named = keys(old.predicate[:2]) in (["be", "call"], ["be", "name"]) and len(old.predicate) == 3
+    return (
+        named and keys(new.subject) == keys(old.predicate[2:]) and "rename" in tags_of(action[:2]) and not new.negations
+    )
+
+
+def _corrected(old: Claim, new: Claim) -> bool:
+    """ "Sorry, Ana earns $900" after "Ana's salary is $700"."""
+    if "correct" not in new.tags or old.is_compound or new.negations:
+        return False
+    start = max((at + 1 for at, token in enumerate(new.frame) if token.key == PAUSE), default=0)
+    before, after = ([token for token in tokens if token.is_content] for tokens in (old.frame, new.frame[start:]))
+    was, now = ([token for token in tokens if token.kinds] for tokens in (before, after))
+    # All that may differ, besides the value, is one word for the attribute.
+    gone = [token for token in before if not token.kinds and token.key not in keys(after)]
+    come = [token for token in after if not token.kinds and token.key not in keys(before)]
+    topics = {tag for tag in tags_of(gone) & tags_of(come) if tag.startswith("topic:")}
+    reworded = len(gone) == len(come) == 1 and bool(topics) and gone[0] in old.subject and come[0] not in new.subject
+    return reworded and bool(was) and _are_values(was) and kinds_of(was) == kinds_of(now) and keys(was) != keys(now)
+
+
+def _switched_within(old: Claim, new: Claim) -> Ruling:
+    """ "Heron was migrated to Gradle" after "Heron's modules are built with Maven"."""
+    action = [token for token in _action(new) if token.is_content]
+    held = [token for token in old.predicate if token.kinds]
+    if (
+        len(action) != 2
+        or len(held) != 1
+        or new.negations
+        or old.is_event
+        or old.is_compound
+        or "many" in tags_of(old.predicate)
+    ):
+        return None
+    verb, value = action
+    tool = value.kinds & held[0].kinds & set(kinds.TOOLS) and value.key != held[0].key and "to" in keys(new.predicate)
+    named = new.subject and set(keys(new.subject)) <= set(keys(old.subject)) and any(t.is_name for t in new.subject)
+    return _ANNOUNCED if tool and named and not verb.tags.isdisjoint(("switch", "move")) else None
 
 
 def _action(claim: Claim) -> Tokens:
@@ -56,7 +114,7 @@ def _home(claim: Claim) -> Tokens:
         ):
             place = action[len(pattern) :]
             place = place[:1] if keys(place[1:2]) == ["from"] and len(place) == 3 else place
-            named = (len(place) == 1 and place[0].form == "proper" and not place[0].article) or is_han(place)
+            named = (len(place) == 1 and place[0].form == "proper" and not place[0].article) or is_han_name(place)
             return place if named and kinds_of(place) <= {"country"} else ()
     return ()
 
@@ -109,8 +167,15 @@ def _switched(old: Claim, new: Claim) -> Ruling:
     scope = _stems([token for part in parts.values() for token in part])
     held = [token for token in old.predicate if token.is_content and "light" not in token.tags]
     left = [token for token in held if not _stems([token]) & scope]
-    if not value or not left or not scope <= _stems(held) or _stems(value) & _stems(left) and not _are_values(left):
+    if not value or not left or not scope <= _stems(held) or (_stems(value) & _stems(left) and not _are_values(left)):
         return None
+    if kinds_of(value) & kinds_of(left) & {"indent"} and not scope:
+        # Between tabs and spaces even a liking is a choice of one.
+        left = (
+            [token for token in left if token.kinds]
+            if all(t.kinds or t.key == "like" or "topic:indent" in t.tags for t in left)
+            else left
+        )
     if keys(value) == keys(left) or ("many" in old.predicate[0].tags and old.predicate[0] in left):
         return None
     alike = bool(kinds_of(left) & kinds_of(value)) and all(token.kinds for token in (*left, *value))
@@ -122,7 +187,7 @@ def _switched(old: Claim, new: Claim) -> Ruling:
     else:
         same_purpose = bool(scope & _stems(old.predicate[:1])) and len(left) == len(value) == 1
         clear = alike or (same_purpose and "switch" in action[0].tags and not (kinds_of(left) and kinds_of(value)))
-    return Verdict("replaces", "the newer one announces a change of this value") if clear else None
+    return _ANNOUNCED if clear else None
 
 
 def _are_values(tokens: Sequence[Token]) -> bool:

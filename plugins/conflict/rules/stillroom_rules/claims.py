@@ -26,7 +26,8 @@ FUNCTION_WORDS = (
 )
 _CLAUSE_STARTS = grammar.SUBORDINATORS | grammar.RELATIVES | {PAUSE, "and", "but", "so"}
 _BEFORE_NOUNS = grammar.DETERMINERS | grammar.PREPOSITIONS
-_INSIDE_NAMES = ("of", "the", "de", "van", "von", "and", "&", "-")
+_INSIDE_NAMES = ("of", "the", "de", "van", "von")
+_OF_NAMES = ("kind:", "unit:", "topic:device")
 _NO_TAGS: frozenset[str] = frozenset()
 
 
@@ -75,6 +76,10 @@ class Claim:
         return self.frame[self.verb :]
 
     @property
+    def is_compound(self) -> bool:
+        return any(token.key in (PAUSE, "and", "or", "but", "和") for token in self.frame)
+
+    @property
     def is_firm(self) -> bool:
         """It asserts, without doubt or addition, how things are from now on."""
         return self.tags.isdisjoint(("unsure", "also", "before", "passing"))
@@ -85,7 +90,7 @@ def keys(tokens: Sequence[Token]) -> list[str]:
 
 
 def tags_of(tokens: Sequence[Token]) -> frozenset[str]:
-    return _NO_TAGS.union(*(token.tags for token in tokens))
+    return _NO_TAGS.union(*[token.tags for token in tokens])
 
 
 def kinds_of(tokens: Sequence[Token]) -> set[str]:
@@ -108,7 +113,12 @@ def parse(text: str) -> Claim:
     verb = _verb(frame)
     tags = tags_of(tokens)
     return Claim(
-        tokens, frame, verb, tags, sum("not" in token.tags for token in tokens), _is_event(tokens, frame, verb)
+        tokens,
+        frame,
+        verb,
+        tags,
+        sum("not" in token.tags and token.key != "longer" for token in tokens),
+        _is_event(tokens, frame, verb),
     )
 
 
@@ -129,33 +139,35 @@ def _lexicon() -> tuple[Phrases[tuple[str, str]], Phrases[tuple[str, str]]]:
 def _tokens(found: list[Word]) -> Iterator[Token]:
     """Join Han characters into known words, and give each word of an English phrase the phrase's tags."""
     single, multiple = _lexicon()
-    shared = [_tags(phrase, meanings) for phrase, meanings in multiple.split(found) for _ in phrase]
+    shared: dict[int, frozenset[str]] = {}
+    for start, end in multiple.spans(found):
+        shared |= dict.fromkeys(range(start, end), _tags(found[start], multiple.meanings(found[start:end])))
     at, article, opens = 0, "", True
-    for phrase, meanings in single.split(found):
-        word, tags = phrase[0], _tags(phrase, meanings) | shared[at]
+    for phrase in single.split(found):
+        word, more = phrase[0], shared.get(at)
         at += len(phrase)
         if word.base in grammar.ARTICLES and at < len(found) and (opens or word.text != "A"):
             article, opens = "the" if word.base == "the" else "a", False
             continue
-        text = "".join(part.text for part in phrase)
-        key, form = "".join(part.base for part in phrase), word.form
-        common = (
-            opens and text[1:].islower() and (tags or form in ("past", "ing") or key in FUNCTION_WORDS or is_verb(key))
-        )
-        if text[0].isupper() and key != "i" and not common:
-            if key == "may":
-                tags = frozenset({"kind:date"})
-            tags = frozenset(tag for tag in tags if tag.startswith(("kind:", "unit:", "topic:device")))
-            if tags.isdisjoint(("kind:date", "kind:weekday")) and form != "name":
-                key, form = text.lower(), "proper"
-        yield Token(text if form == "name" else key, text, form, tags, article)
-        article, opens = "", key == PAUSE and text != ","
+        yield _token(phrase, opens, article, more)
+        article, opens = "", word.base == PAUSE and word.text != ","
 
 
-def _tags(phrase: Sequence[Word], meanings: Sequence[tuple[str, str]]) -> frozenset[str]:
-    if not meanings:
-        return _NO_TAGS
-    return frozenset(tag for tag, form in meanings if form in ("", phrase[0].form))
+@lru_cache(1 << 14)
+def _token(phrase: tuple[Word, ...], opens: bool, article: str, more: frozenset[str] | None) -> Token:
+    text, key, form = "".join(word.text for word in phrase), "".join(word.base for word in phrase), phrase[0].form
+    tags = _tags(phrase[0], _lexicon()[0].meanings(phrase)) | (more or _NO_TAGS)
+    known = bool(tags) or form in ("past", "ing") or key in FUNCTION_WORDS or is_verb(key)
+    if text[0].isupper() and key != "i" and not (opens and known and text[1:].islower() and key != "may"):
+        # In a name a word is no cue.
+        tags = frozenset(["kind:date"] if key == "may" else (tag for tag in tags if tag.startswith(_OF_NAMES)))
+        if tags.isdisjoint(("kind:date", "kind:weekday")) and form != "name":
+            key, form = text.lower(), "proper"
+    return Token(text if form == "name" else key, text, form, tags, article)
+
+
+def _tags(first: Word, meanings: Sequence[tuple[str, str]]) -> frozenset[str]:
+    return frozenset(tag for tag, form in meanings if form in ("", first.form))
 
 
 def _with_names(tokens: list[Token]) -> Iterator[Token]:
@@ -164,16 +176,16 @@ def _with_names(tokens: list[Token]) -> Iterator[Token]:
     while at < len(tokens):
         end = at + 1
         while tokens[at].form == "proper" and end < len(tokens):
-            joint = tokens[end].key in _INSIDE_NAMES[:5] or (tokens[end].text == "." and len(tokens[end - 1].text) < 3)
+            joint = tokens[end].key in _INSIDE_NAMES or (tokens[end].text == "." and len(tokens[end - 1].text) < 3)
             if end + joint == len(tokens) or tokens[end + joint].form != "proper":
                 break
             end += joint + 1
-        run = tokens[at:end]
-        if len(run) > 1:
+        if end > at + 1:
+            run = tokens[at:end]
             text = " ".join(token.text for token in run)
             yield Token(text.lower(), text, "proper", tags_of(run), run[0].article)
         else:
-            yield run[0]
+            yield tokens[at]
         at = end
 
 
@@ -267,7 +279,7 @@ def _agrees(before: Token | None, token: Token) -> bool:
         return token.form == "past" and not token.article
     if before.key in grammar.SUBJECT_PRONOUNS or (before.tags & {"habit", "also", "still"} and is_verb(token.key)):
         return token.tags.isdisjoint(("habit", "also", "still", "unsure")) or is_verb(token.key)
-    if token.article or before.key in _BEFORE_NOUNS or before.form == "number" and token.form != "s":
+    if token.article or before.key in _BEFORE_NOUNS or (before.form == "number" and token.form != "s"):
         return False
     if token.form == "past":
         return True

@@ -1,6 +1,6 @@
 """Signs that a reworded statement outdates another, and that a query asks for the older of two."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import sqrt
 
@@ -8,13 +8,15 @@ from attrs import frozen
 
 from stillroom.text import grammar, terms
 from stillroom.text.wording import PAUSE, distinct_terms
-from stillroom_rules import cues, kinds, weights
+from stillroom_rules import kinds, weights
 from stillroom_rules.claims import Claim, Token, keys, kinds_of, parse, tags_of
 
 Signs = Mapping[str, float]
 
 _SPEAKERS = frozenset({"i", "we", "my", "our", "我"})
 _VERBS_OF_CHANGE = frozenset({"switch", *kinds.FITS})
+_BARE_CUES = ("switch", "stop", "correct", "now", "fresh", "total", "not", "filler")
+_APART = ("same_subject_only", "other_attribute", "other_subject", "other_origin", "other_scope", "unfit_change_verb")
 _AMOUNTS = frozenset({*kinds.UNITS, "number"}) - set(kinds.TIMES)
 
 
@@ -41,15 +43,31 @@ def score(weights: Signs, signs: Signs) -> float:
 @lru_cache(2048)
 def gist(text: str) -> Gist:
     claim, found = parse(text), distinct_terms(text)
+    # Two texts that both say "switched" are no nearer in subject for it.
+    found -= {term for token in claim.tokens if not token.tags.isdisjoint(_BARE_CUES) for term in terms(token.text)}
     characters = frozenset(term for term in found if len(term) == 1 and not term.isascii())
     stems = frozenset(term for term in found - characters if term.isascii() or _PARTICLES.isdisjoint(term))
     subject = _stems(claim.subject if claim.predicate else claim.frame[:4]) & stems
-    names = _stems(token for token in claim.tokens if token.is_name) & stems
-    topics = frozenset(tag for tag in claim.tags if tag.startswith("topic:"))
-    return Gist(claim, stems, characters, subject, names, topics, frozenset(_sorts(claim)))
+    # Any word has a capital at the start, so there only a name that goes on to act counts as one.
+    acts = claim.verb == 1 and bool(claim.predicate)
+    names = (
+        _stems(
+            token
+            for at, token in enumerate(claim.tokens)
+            if token.is_name and (at or acts or token.form == "name" or " " in token.key)
+        )
+        & stems
+    )
+    return Gist(claim, stems, characters, subject, names, _topics(claim.tokens), frozenset(_sorts(claim)))
 
 
 _PARTICLES = frozenset("的了是在我们")
+
+
+def have_common_ground(old: Gist, new: Gist) -> bool:
+    """Tell whether two statements share any word, topic or kind of value."""
+    shares = old.stems & new.stems or old.topics & new.topics or len(old.characters & new.characters) > 2
+    return bool(shares or _clashes(old.claim, new.claim) - {"number"})
 
 
 def relatedness(old: Gist, new: Gist, closeness: float | None) -> Signs:
@@ -71,15 +89,22 @@ def relatedness(old: Gist, new: Gist, closeness: float | None) -> Signs:
     }
 
 
-def change(old: Gist, new: Gist) -> Signs:
+def change(old: Gist, new: Gist, closeness: float | None) -> Signs:
     """Signs that, of two statements about one thing, the newer alters what the older says."""
     before, after = old.claim, new.claim
     said = after.tags - (before.tags - {"fresh", "total"})
     verbs = said & _VERBS_OF_CHANGE
     fits = any(verb == "switch" or not old.sorts.isdisjoint(kinds.FITS[verb]) for verb in verbs)
     told = old.stems - old.subject
+    clashes = _clashes(before, after)
+    same_matter = bool(told & new.stems or clashes - {"number"} or _topics(before.predicate) & new.topics)
+    outright = fits or not said.isdisjoint(("stop", "correct", "now"))
+    denies = bool(before.negations) != bool(after.negations)
     return {
-        "change_verb": fits,
+        "very_close": max((closeness or 0) - 0.55, 0) * 4 * (not outright),
+        "outright": outright,
+        "takes_back": outright and bool(told & new.stems or _cosine(old.characters, new.characters) > 0.35),
+        "denies": denies * _share(told, new.stems),
         "unfit_change_verb": bool(verbs) and not fits,
         "stop": "stop" in said,
         "outcome": "settle" in said,
@@ -87,17 +112,22 @@ def change(old: Gist, new: Gist) -> Signs:
         "now": "now" in said,
         "recent": "fresh" in said,
         "sweeping": "total" in said,
-        "negation": bool(before.negations) != bool(after.negations),
         "happened": (after.is_event or "了" in keys(after.tokens)) and not before.is_event,
         "two_clauses": PAUSE in keys(after.tokens[:-1]),
         "same_topic": bool(old.topics & new.topics),
         "other_topic": bool(old.topics and new.topics and not old.topics & new.topics),
-        "other_value": bool(_clashes(before, after)),
-        "same_value": bool(_values(before) & _values(after)) and not _clashes(before, after),
+        "other_value": bool(clashes),
+        "same_value": bool(_values(before) & _values(after)) and not clashes,
         "predicate_named": bool(told & new.stems),
-        "same_subject_only": bool(old.subject) and keys(before.subject) == keys(after.subject) and not told & new.stems,
-        "other_attribute": _other_attribute(old, new),
+        "new_name": bool(new.names - old.stems)
+        or any(t.form == "number" and t.key not in keys(before.tokens) for t in after.tokens),
+        "name_dropped": bool(old.names - new.stems),
+        "names_kept": bool(old.names) and old.names == new.names and not same_matter and not outright,
+        "same_subject_only": _same_start(before, after) and not same_matter,
+        "other_attribute": _other_attribute(old, new) and not clashes - {"number"},
         "other_subject": _other_subject(old, new),
+        "other_origin": _other_origin(old, new),
+        "other_scope": _other_scope(old, new),
         "older_is_event": before.is_event,
         "addition": "also" in said,
     }
@@ -106,14 +136,19 @@ def change(old: Gist, new: Gist) -> Signs:
 def preference(query: Gist, old: Gist, new: Gist) -> Signs:
     """Signs that a query asks for the older of two rivals that are worded differently."""
     asked = {tag[5:] for tag in query.claim.tags if tag.startswith("asks:")}
+    signs = change(old, new, None)
     words = query.stems | query.characters
     only_old, only_new = (
         words & (old.stems | old.characters) - new.stems - new.characters,
         words & (new.stems | new.characters) - old.stems - old.characters,
     )
     return {
-        "change": max(min(score(weights.CHANGED, change(old, new)), 4), -4) / 2,
+        "change": max(min(score(weights.CHANGED, signs), 4), -4) / 2,
         "related": max(min(score(weights.RELATED, relatedness(old, new, None)), 2), -4) / 2,
+        **{name: signs[name] for name in _APART},
+        "names_older_name": bool(only_old & old.names),
+        "names_the_difference": bool(only_old - old.characters) * _share(old.subject, new.stems),
+        "only_older_named": bool(words & old.stems) and not words & new.stems and not have_common_ground(old, new),
         "names_older": bool(only_old - old.subject - old.characters),
         "names_older_subject": bool(only_old & old.subject),
         "names_older_characters": bool(only_old & old.characters),
@@ -122,12 +157,17 @@ def preference(query: Gist, old: Gist, new: Gist) -> Signs:
         "newer_answers": bool(asked & new.sorts),
         "older_topic": bool(query.topics & old.topics - new.topics),
         "newer_topic": bool(query.topics & new.topics),
-        "yes_or_no": query.claim.tokens[0].key in grammar.AUXILIARIES or "吗" in keys(query.claim.tokens),
+        "yes_or_no": not grammar.AUXILIARIES.isdisjoint(keys(query.claim.tokens[:1]))
+        or "吗" in keys(query.claim.tokens),
     }
 
 
 def _stems(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset(terms("".join(t.text if not t.text.isascii() else f" {t.text} " for t in tokens)))
+
+
+def _topics(tokens: Sequence[Token]) -> frozenset[str]:
+    return frozenset(tag for tag in tags_of(tokens) if tag.startswith("topic:"))
 
 
 def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
@@ -139,13 +179,13 @@ def _share(part: frozenset[str], whole: frozenset[str]) -> float:
 
 
 def _values(claim: Claim) -> set[str]:
-    return {token.key for token in claim.predicate or claim.frame if token.kinds}
+    return {token.key for token in claim.predicate or claim.frame if token.kinds and not token.kinds & {"dwelling"}}
 
 
 def _clashes(old: Claim, new: Claim) -> set[str]:
     """Return the kinds of which each statement names a value that the other lacks."""
     before, after = set(keys(old.tokens)), set(keys(new.tokens))
-    return kinds_of([t for t in old.tokens if t.key not in after]) & kinds_of(
+    return kinds_of([t for t in old.tokens if t.key not in after]) - {"dwelling", "department"} & kinds_of(
         [t for t in new.tokens if t.key not in before]
     )
 
@@ -154,7 +194,7 @@ def _sorts(claim: Claim) -> Iterable[str]:
     found = kinds_of(claim.tokens)
     if not found.isdisjoint(kinds.TIMES) or "habit" in claim.tags:
         yield "time"
-    if found & _AMOUNTS:
+    if found & _AMOUNTS or "kind:frequency" in claim.tags or any(tag.startswith("unit:") for tag in claim.tags):
         yield "amount"
     if "topic:name" in claim.tags:
         yield "naming"
@@ -170,6 +210,12 @@ def _sorts(claim: Claim) -> Iterable[str]:
 
 def _other_subject(old: Gist, new: Gist) -> bool:
     """Tell whether each is about a named or related someone whom the other does not mention."""
+    same_verb = bool(old.claim.predicate) and keys(old.claim.predicate[:1]) == keys(new.claim.predicate[:1])
+    a, b = ([token.key for token in each.claim.subject if token.is_content] for each in (old, new))
+    if len(a) == len(b) > 1 and a[-1] == b[-1] and set(a[:-1]).isdisjoint(b) and same_verb:
+        return True
+    if "kin" in tags_of(new.claim.subject[-1:]) and "kin" not in old.claim.tags and bool(old.subject & new.subject):
+        return True
     first, second = _who(old.claim), _who(new.claim)
     return (
         bool(first and second) and first.isdisjoint(_mentioned(new.claim)) and second.isdisjoint(_mentioned(old.claim))
@@ -178,6 +224,11 @@ def _other_subject(old: Gist, new: Gist) -> bool:
 
 def _who(claim: Claim) -> set[str]:
     named = {part for token in claim.subject if token.is_name or "kin" in token.tags for part in token.key.split()}
+    named -= {
+        token.key
+        for token in claim.subject[:1]
+        if token.form == "proper" and len(claim.subject) > 1 and " " not in token.key
+    }
     return named or ({"i"} if claim.predicate and keys(claim.subject) in (["i"], ["we"], ["我"]) else set())
 
 
@@ -186,11 +237,47 @@ def _mentioned(claim: Claim) -> set[str]:
     return found | {"i"} if "kin" not in tags_of(claim.subject) and found & _SPEAKERS else found
 
 
+def _same_start(old: Claim, new: Claim) -> bool:
+    """Tell whether both open with the same few words, which are more than "I"."""
+    first, second = ([token for token in claim.frame if token.is_content][:3] for claim in (old, new))
+    if not first or first[0].key.isascii():
+        return bool(first) and first[0] in old.subject and keys(first[:1]) == keys(second[:1])
+    return keys(first[:2]) == keys(second[:2])
+
+
 def _other_attribute(old: Gist, new: Gist) -> bool:
     """Tell whether the newer is about a part of the older's subject that the older does not mention."""
-    tokens = new.claim.tokens
-    known = old.stems | old.characters
+    tokens, known = new.claim.tokens, set(keys(old.claim.tokens))
     for at, token in enumerate(tokens[1:-1], 1):
-        if token.key in ("'s", "的") and _stems(tokens[max(at - 2, 0) : at]) & old.subject:
-            return not _stems(tokens[at + 1 : at + 3]) & known and not tokens[at + 1].tags & cues.CUES.keys()
-    return bool(old.subject) and old.subject < new.subject and not (new.subject - old.subject) & old.stems
+        owned = [each for each in tokens[at + 1 : at + 3 - token.key.isascii()] if each.is_content]
+        if token.key in ("'s", "的") and tokens[at - 1].key in known and tokens[at - 1].is_content:
+            return bool(owned) and known.isdisjoint(keys(owned)) and not tags_of(owned) & (old.topics | set(_BARE_CUES))
+        if token.key in ("its", "their") and owned and old.subject <= new.stems:
+            return known.isdisjoint(keys(owned))
+    subject = [token for token in new.claim.subject if token.is_content]
+    extended = bool(new.claim.predicate and old.subject) and old.subject < new.subject and 0 < len(subject) < 5
+    return extended and subject[-1].key.isascii() and subject[-1].key not in known
+
+
+def _other_origin(old: Gist, new: Gist) -> bool:
+    """Tell whether the newer switches from something that the older does not name."""
+    said = keys(new.claim.frame)
+    if "from" not in said or "to" not in said[said.index("from") :]:
+        return False
+    start = said.index("from")
+    origin = _stems(new.claim.frame[start + 1 : said.index("to", start)][:1])
+    return not tags_of(new.claim.frame[start - 1 : start]).isdisjoint(_VERBS_OF_CHANGE) and origin.isdisjoint(old.stems)
+
+
+def _other_scope(old: Gist, new: Gist) -> bool:
+    """Tell whether both end in a place or purpose, as "on my desktop" does, that the other lacks."""
+    first, second = _scope(old.claim), _scope(new.claim)
+    return bool(first and second) and first.isdisjoint(new.stems) and second.isdisjoint(old.stems)
+
+
+def _scope(claim: Claim) -> frozenset[str]:
+    for at in range(len(claim.frame) - 2, claim.verb + 1, -1):
+        after = claim.frame[at + 1]
+        if claim.frame[at].key in ("in", "on", "for", "at") and (after.article == "the" or after.key in ("my", "our")):
+            return _stems(claim.frame[at + 1 :])
+    return frozenset()

@@ -1,44 +1,70 @@
 """From two texts to a verdict, and from a query to the rival that it asks for."""
 
+from typing import NamedTuple
+
 from stillroom.text.wording import distinct_terms
 from stillroom.values import Verdict
 from stillroom_rules import changes, evidence, frames, weights
 from stillroom_rules.claims import LONGEST, keys, parse
 from stillroom_rules.evidence import gist, score
+from stillroom_rules.slots import Ruling
 
 _REASONS = {
     "correction": "the newer one is worded as a correction",
     "stop": "the newer one says that something has ended",
-    "change_verb": "the newer one reports a change",
+    "outright": "the newer one reports a change",
     "other_value": "they give different values of one kind",
-    "negation": "one may deny what the other says",
+    "denies": "one may deny what the other says",
 }
 
 
-def by_rule(older: str, newer: str) -> frames.Ruling:
+class Guess(NamedTuple):
+    odds: float
+    """Above 0, the pair is worth linking."""
+    related: float
+    verdict: Verdict
+
+
+def by_rule(older: str, newer: str) -> Ruling:
     """Return what grammar alone says, or None if it says nothing."""
-    old, new = parse(older), parse(newer)
-    return changes.announced(old, new) or frames.compare(old, new)
+    old = parse(older)
+    ruling = changes.announced(old, parse(newer)) or frames.compare(old, parse(newer))
+    if ruling is None and (first := changes.opening(newer)):
+        partial = changes.announced(old, parse(first)) or frames.compare(old, parse(first))
+        return partial if isinstance(partial, Verdict) else None
+    return ruling
 
 
-def by_evidence(older: str, newer: str, closeness: float | None) -> tuple[float, Verdict]:
-    """Return the log odds, at most, that the newer text outdates the older, and the verdict if it does."""
+def relatedness(older: str, newer: str, closeness: float | None) -> float:
+    """Return the log odds that two texts are about one thing."""
     old, new = gist(older), gist(newer)
-    signs = evidence.change(old, new)
     related = score(weights.RELATED, evidence.relatedness(old, new, closeness))
+    return related if (closeness or 0) >= 0.3 or evidence.have_common_ground(old, new) else related - 3
+
+
+def by_evidence(older: str, newer: str, closeness: float | None) -> Guess | None:
+    """Weigh the signs that the newer text outdates the older. Such a guess never supersedes."""
+    related = relatedness(older, newer, closeness)
+    if related < -2:
+        return None
+    signs = evidence.change(gist(older), gist(newer), closeness)
+    changed = score(weights.CHANGED, signs)
+    if changed <= 0:
+        return None
     reason = next((text for sign, text in _REASONS.items() if signs[sign]), "the newer one may report a change")
-    return related if score(weights.CHANGED, signs) > 0 else -100, Verdict("rivals", reason)
+    # Plain words of change make up for some distance, since an update seldom repeats the fact.
+    return Guess(related + min(changed, 4) / 2, related, Verdict("rivals", reason))
 
 
 def asks_for_older(query: str, older: str, newer: str) -> bool:
-    if max(len(query), len(older), len(newer)) > LONGEST or not query.strip():
+    if max(len(query), len(older), len(newer)) > LONGEST:
         asked, old_terms, new_terms = map(distinct_terms, (query, older, newer))
         return len(asked & old_terms) > 2 * len(asked & new_terms)
     question, old, new = gist(query), gist(older), gist(newer)
-    if not question.claim.tags.isdisjoint(("now", "still")):
-        return False
-    if "before" in question.claim.tags or keys(question.claim.tokens)[-2:] == ["before", "?"]:
+    if "before" in question.claim.tags or keys(question.claim.frame[-2:]) == ["before", "?"]:
         return True
-    if by_rule(older, newer):
+    if question.claim.tags & {"now", "still"} and evidence.have_common_ground(old, new):
+        return False
+    if isinstance(by_rule(older, newer), Verdict):
         return bool(question.stems & old.stems - new.stems) and not question.stems & new.stems - old.stems
     return score(weights.OLDER, evidence.preference(question, old, new)) > 0

@@ -1,6 +1,6 @@
 """The default conflict resolver."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
@@ -8,6 +8,7 @@ from stillroom import hookimpl, option
 from stillroom.records import Record
 from stillroom.values import Pair, Query, Verdict
 from stillroom_rules import judging, triage
+from stillroom_rules.slots import Ruling
 
 
 @frozen(eq=False)
@@ -24,23 +25,36 @@ class Rules:
     @hookimpl
     def resolve(self, pairs: Sequence[Pair], verdicts: Sequence[Verdict | None]) -> list[Verdict | None]:
         found = list(verdicts)
-        guesses: list[tuple[float, int, Verdict]] = []
-        for at, pair in enumerate(pairs):
-            older, newer = pair.older.text, pair.newer.text
-            if found[at] or triage.hopeless(older, newer, pair.closeness):
-                continue
-            ruling = judging.by_rule(older, newer)
+        rulings = {
+            at: judging.by_rule(pair.older.text, pair.newer.text)
+            for at, pair in enumerate(pairs)
+            if not verdicts[at] and not triage.hopeless(pair.older.text, pair.newer.text, pair.closeness)
+        }
+        for at, ruling in rulings.items():
             if isinstance(ruling, Verdict):
                 found[at] = ruling if self.supersede else Verdict("rivals", ruling.reason)
-            elif ruling is None and self.reworded:
-                odds, verdict = judging.by_evidence(older, newer, pair.closeness)
-                guesses += [(odds, -at, verdict)] * (odds > 0)
-        # An update is seldom about two facts, so only the likeliest guess stands.
-        if guesses:
-            _, at, verdict = max(guesses)
-            found[-at] = verdict
+        if self.reworded and (likeliest := _likeliest(pairs, rulings)):
+            found[likeliest[0]] = likeliest[1]
         return found
 
     @hookimpl
     def arbitrate(self, query: Query, pairs: Sequence[Pair]) -> list[bool]:
         return [judging.asks_for_older(query.text, pair.older.text, pair.newer.text) for pair in pairs]
+
+
+def _likeliest(pairs: Sequence[Pair], rulings: Mapping[int, Ruling]) -> tuple[int, Verdict] | None:
+    """Pick one of the pairs that grammar left open: an update is seldom about two facts."""
+    guesses = []
+    for at, ruling in rulings.items():
+        pair = pairs[at]
+        if ruling is None and (guess := judging.by_evidence(pair.older.text, pair.newer.text, pair.closeness)):
+            # What was said at one instant, as in an import, seldom corrects itself.
+            odds = guess.odds - 2 * (pair.older.said == pair.newer.said)
+            guesses += [(odds, -at, guess)] if odds > 0 else []
+    if not guesses:
+        return None
+    _, place, guess = max(guesses)
+    nearest = max(
+        judging.relatedness(pairs[at].older.text, pairs[at].newer.text, pairs[at].closeness) for at in rulings
+    )
+    return (-place, guess.verdict) if guess.related > min(nearest - 3, 3) else None

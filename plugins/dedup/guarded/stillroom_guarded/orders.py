@@ -10,7 +10,33 @@ from stillroom_guarded.reading import Term, is_finite
 
 Terms = tuple[Term, ...]
 
-GLUE = frozenset({PAUSE, "be", "by", "of", "'s", "to", "and", "把", "被", "将", "给", "了", "there"})
+GLUE = frozenset(
+    {
+        PAUSE,
+        "be",
+        "being",
+        "by",
+        "of",
+        "'s",
+        "to",
+        "and",
+        "把",
+        "被",
+        "将",
+        "给",
+        "了",
+        "there",
+        "所以",
+        "他",
+        "她",
+        "onto",
+        "on",
+        "into",
+        "in",
+        "with",
+        "wear",
+    }
+)
 """The keys that a change of order may add or remove."""
 
 _MOST = 48
@@ -32,7 +58,7 @@ def _clause_orders(terms: Terms) -> list[Terms]:
     found = {terms: None}
     for rule in (_speaker_first, _fronted, _existential, _active, _chinese_active, _dative, _owner_first, _listed):
         found |= dict.fromkeys(islice((new for old in found for new in rule(old)), _MOST))
-    for rule in (_mirrored, _adverbs_last, _completed):
+    for rule in (_mirrored, _adverbs_last, _completed, _reason_last, _subject_first, _placed, _dressed, _headline):
         found |= dict.fromkeys(islice((new for old in found for new in rule(old)), _MOST))
     return list(found)
 
@@ -50,7 +76,10 @@ def _two_clauses(terms: Terms) -> Iterator[tuple[Terms, Terms]]:
         return
     for at in _where(terms, PAUSE, "and"):
         first, second = terms[:at], terms[at + 1 :]
+        marked = terms[at].key == PAUSE or (bool(first) and first[-1].key == PAUSE)
         first = first[:-1] if first and first[-1].key == PAUSE else first
+        if not marked and (_where(first + second, "and") or _has(terms, vocabulary.REPORTING)):
+            continue
         if (
             _is_clause(first)
             and _is_clause(second)
@@ -60,8 +89,10 @@ def _two_clauses(terms: Terms) -> Iterator[tuple[Terms, Terms]]:
 
 
 def _is_clause(terms: Terms) -> bool:
-    if len(terms) < 2 or _where(terms, "and") or _has(terms, vocabulary.REPORTING):
+    if len(terms) < 2 or terms[0].key in grammar.CONJUNCTIONS or terms[-1].key in vocabulary.REPORTING:
         return False
+    if _has(terms, grammar.SUBORDINATORS):
+        return sum(map(is_finite, terms)) > 1
     if terms[0].key.isascii():
         return (
             terms[0].form != "present"
@@ -85,7 +116,7 @@ def _fronted(terms: Terms) -> Iterator[Terms]:
     if terms and terms[0].key in _LEADS:
         for end in _where(terms, PAUSE)[:1] or range(2, min(len(terms) - 1, 9)):
             rest = terms[end + (terms[end].key == PAUSE) :]
-            if not _has(rest, _JOINTS):
+            if not _has(rest, _JOINTS) or (terms[0].key in grammar.SUBORDINATORS and not _where(rest, PAUSE, "but")):
                 yield (*rest, *terms[:end])
 
 
@@ -103,7 +134,7 @@ def _existential(terms: Terms) -> Iterator[Terms]:
 def _active(terms: Terms) -> Iterator[Terms]:
     """ "The vase was given to me by Ana"."""
     for be, by in product(_where(terms, "be")[:1], _where(terms, "by")):
-        verb = be + 1 + (be + 1 < by and terms[be + 1].key in vocabulary.MOBILE | {"not", "never"})
+        verb = be + 1 + (be + 1 < by and terms[be + 1].key in vocabulary.MOBILE | {"not", "never", "being"})
         if not 0 < be < verb < by or _has(terms[:by], _JOINTS - {"and"}):
             continue
         start = be - sum(term.key in grammar.MODALS or term.key == "not" for term in terms[max(be - 2, 1) : be])
@@ -112,7 +143,7 @@ def _active(terms: Terms) -> Iterator[Terms]:
             action = terms[verb]._replace(form="past" if past else "present", text="")
             for end in range(by + 2, len(terms) + 1):
                 if end == len(terms) or terms[end].key in _LEADS | _TIMES | vocabulary.TIME_MODIFIERS:
-                    helpers = (*terms[start:be], *terms[be + 1 : verb])
+                    helpers = (*terms[start:be], *(term for term in terms[be + 1 : verb] if term.key != "being"))
                     yield (*terms[by + 1 : end], *helpers, action, *terms[:start], *terms[verb + 1 : by], *terms[end:])
 
 
@@ -159,13 +190,20 @@ def _owner_first(terms: Terms) -> Iterator[Terms]:
 
 def _listed(terms: Terms) -> Iterator[Terms]:
     """ "Bees and hens", when no word beside them could belong to only one."""
-    joints = _where(terms, "and", "or")
+    joints = _where(terms, "and", "or", "和", "或")
     if len(joints) != 1 or not 0 < (at := joints[0]) < len(terms) - 1 or _has(terms, vocabulary.SEQUENCE):
         return
     first, second, rest = terms[at - 1], terms[at + 1], terms[at + 2 :]
-    if "number" in (first.form, second.form) or (at == 1 and is_finite(first)):
+    if any(term.form == "number" for term in terms[max(at - 5, 0) : at + 2]) or (at == 1 and is_finite(first)):
         return
-    opens = at == 1 or is_finite(terms[at - 2]) or terms[at - 2].key in grammar.PREPOSITIONS
+    if not terms[at].key.isascii():
+        # Where a Chinese word starts is unknown, so take both items to be of one length.
+        for size in (len(terms) - at - 1, int(len(first.key) > 1 and len(second.key) > 1)):
+            if 0 < size <= min(at, len(terms) - at - 1, 4):
+                end = at + 1 + size
+                yield (*terms[: at - size], *terms[at + 1 : end], terms[at], *terms[at - size : at], *terms[end:])
+        return
+    opens = at == 1 or first.form == "present" or is_finite(terms[at - 2]) or terms[at - 2].key in grammar.PREPOSITIONS
     if opens and (not rest or (at == 1 and is_finite(rest[0])) or first.form == second.form == "present"):
         yield (*terms[: at - 1], second, terms[at], first, *rest)
 
@@ -200,7 +238,9 @@ def _adverbs_last(terms: Terms) -> Iterator[Terms]:
         attached = _where(terms[end : end + 1], "'s", "的", "of", "前", "后") or _has(
             terms[start - 1 : start], grammar.PREPOSITIONS
         )
-        if end - times[0] == len(times) and not attached and not _has(rest, _JOINTS):
+        joints = [at for at, term in enumerate(rest) if term.key in _JOINTS]
+        in_name = all(0 < at < len(rest) - 1 and rest[at].key == "and" and not rest[at].text for at in joints)
+        if end - times[0] == len(times) and not attached and in_name:
             terms = (*rest, *terms[start:end])
             yield terms
     adverbs = [at for at, term in enumerate(terms) if term.key in vocabulary.MOBILE - {"also"}]
@@ -209,6 +249,47 @@ def _adverbs_last(terms: Terms) -> Iterator[Terms]:
         rest = (*terms[:at], *terms[at + 1 + (_where(terms, PAUSE)[:1] == [1] and at == 0) :])
         if not _has(rest, _JOINTS):
             yield (*rest, Term(terms[at].key))
+
+
+def _reason_last(terms: Terms) -> Iterator[Terms]:
+    """ "因为下雨，所以他没来" and "他没来，因为下雨"."""
+    if len(pauses := _where(terms, PAUSE)) == 1 and len(terms) > pauses[0] + 2:
+        first, second = terms[: pauses[0]], terms[pauses[0] + 1 :]
+        if first[0].key in ("因为", "如果"):
+            yield (*second[second[0].key == "所以" :], terms[pauses[0]], *first)
+        elif second[0].key == "因为" and second[1].key in ("他", "她") and len(_where(terms, "他", "她")) == 1:
+            yield (*first, terms[pauses[0]], second[0], *second[2:])
+
+
+def _subject_first(terms: Terms) -> Iterator[Terms]:
+    """ "咖啡我只喝黑的" and "我咖啡只喝黑的"."""
+    for at in _where(terms[:-1], "我")[:1]:
+        if at and terms[at + 1].key in vocabulary.AFTER_SUBJECT and not _has(terms[:at], _JOINTS):
+            yield (terms[at], *terms[:at], *terms[at + 1 :])
+
+
+def _placed(terms: Terms) -> Iterator[Terms]:
+    """ "Pours it into a pan" and "pours it in a pan"."""
+    for at in _where(terms, "into", "onto"):
+        if _has(terms[:at], vocabulary.PLACING):
+            yield (*terms[:at], Term(terms[at].key[:2]), *terms[at + 1 :])
+
+
+def _dressed(terms: Terms) -> Iterator[Terms]:
+    """ "A man wearing a red hat sings" and "a man in a red hat sings"."""
+    for at in _where(terms[:4], "wear", "with"):
+        describes = at and terms[at].form in ("", "ing", "present") and not any(map(is_finite, terms[:at]))
+        if describes and _has(terms[at + 1 : at + 4], vocabulary.CLOTHES) and any(map(is_finite, terms[at + 2 :])):
+            yield (*terms[:at], Term("in"), *terms[at + 1 :])
+
+
+def _headline(terms: Terms) -> Iterator[Terms]:
+    """ "Peru's coast is open" and "Peru coast open"."""
+    short = tuple(t for t in terms if t.key != "'s")
+    yield short
+    for at in _where(short[:-1], "be")[:1]:
+        if short[at].form == "s" and not is_finite(short[at + 1]):
+            yield (*short[:at], *short[at + 1 :])
 
 
 def _completed(terms: Terms) -> Iterator[Terms]:

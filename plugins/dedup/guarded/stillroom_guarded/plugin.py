@@ -32,13 +32,13 @@ class Guarded:
 
     @hookimpl
     def deduplicate(self, pairs: Sequence[Pair]) -> list[str | None]:
-        return [_reason(pair.older.text.strip(), pair.newer.text.strip()) for pair in pairs]
+        return [_reason(pair.older.text.strip(), pair.newer.text.strip(), pair.closeness) for pair in pairs]
 
 
-def _reason(a: str, b: str) -> str | None:
+def _reason(a: str, b: str, closeness: float | None = None) -> str | None:
     if a == b:
         return "the same text"
-    if _hopeless(a, b) or _CODE.search(a) or _CODE.search(b):
+    if _hopeless(a, b, closeness) or _CODE.search(a) or _CODE.search(b):
         return None
     first, second = (_read_short(text) if len(text) <= _SHORT else read(text) for text in (a, b))
     if _same(_spoken(first), _spoken(second)):
@@ -54,11 +54,15 @@ def _reason(a: str, b: str) -> str | None:
     return None
 
 
-def _hopeless(a: str, b: str) -> bool:
+def _hopeless(a: str, b: str, closeness: float | None) -> bool:
     if max(len(a), len(b)) > 1.5 * min(len(a), len(b)) + 30:
         return True
     first, second = distinct_terms(a), distinct_terms(b)
-    return 3 * len(first & second) < min(len(first), len(second)) - 2
+    shared, most = len(first & second), max(len(first), len(second))
+    if closeness is not None and closeness < 0.6:
+        return 2 * shared < most
+    # One Chinese synonym changes several terms.
+    return (2 if a.isascii() else 4) * shared < most - 4
 
 
 def _spoken(terms: Terms) -> Terms:

@@ -1,5 +1,6 @@
 """A text as the terms that carry its meaning, with spelling, articles, fillers and aspect evened out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +11,11 @@ from stillroom_guarded import vocabulary
 
 _PRESENT = ("", "s", "present")
 _ASIDES = vocabulary.MOBILE | {"not", "never", "just"}
+_ORDINALS = ("st", "nd", "rd", "th")
+_BULLET = re.compile(r"^[-*•] (?=[^\W\d])")
+_EMPHASIS = re.compile(r"(?<!\S)\*\*?(?=[^\W\d])([\w' -]{1,80}?)\*\*?(?![\w*])")
+_ASIDE = re.compile(r"(?<=\w) ?[(（]([^\W\d][\w' -]{1,80})[)）]")
+_DASH = re.compile(r"(?<=[^\W\d]{2}) (?:[-–—]|--) (?=[^\W\d]{2}|I )")
 _CURRENCIES = ("$", "€", "£")
 
 
@@ -38,8 +44,10 @@ class Term(NamedTuple):
 
 def read(text: str) -> tuple[Term, ...]:
     """Return a text's terms, with a `PAUSE` between clauses."""
-    found = _trimmed(list(_terms(_with_units(words(text)), headline=text.istitle() or text.isupper())))
-    return tuple(_without_auxiliaries(list(_without_articles(found))))
+    found = _trimmed(
+        list(_terms(_with_dates(_with_units(words(_undecorated(text)))), headline=text.istitle() or text.isupper()))
+    )
+    return tuple(_without_auxiliaries(list(_without_articles(_with_nations(found)))))
 
 
 def is_finite(term: Term) -> bool:
@@ -65,7 +73,12 @@ def _units() -> dict[str, str]:
 @cache
 def _phrases() -> Phrases[tuple[str, str]]:
     whole = (
-        vocabulary.OPENERS | vocabulary.COMPOUNDS | vocabulary.ASPECT | vocabulary.LITERAL | vocabulary.INTERJECTIONS
+        vocabulary.OPENERS
+        | vocabulary.TAGS
+        | vocabulary.COMPOUNDS
+        | vocabulary.ASPECT
+        | vocabulary.LITERAL
+        | vocabulary.INTERJECTIONS
     )
     return Phrases(
         [
@@ -75,6 +88,28 @@ def _phrases() -> Phrases[tuple[str, str]]:
             *((phrase, ("synonym", phrase)) for phrase in sorted(whole) if " " in phrase or not phrase.isascii()),
         ]
     )
+
+
+def _undecorated(text: str) -> str:
+    """Turn brackets and dashes between words into commas, and drop bullets, emphasis and smiles."""
+    text = _DASH.sub(", ", _ASIDE.sub(r", \1,", _EMPHASIS.sub(r"\1", _BULLET.sub("", text))))
+    return text if text.isascii() else "".join(each for each in text if each not in vocabulary.DECORATIONS)
+
+
+def _with_dates(found: list[Word]) -> list[Word]:
+    """Write "the 3rd of March" and "March 3rd" as "March 3"."""
+    dated: list[Word] = []
+    for word in found:
+        day = [each.base for each in dated[-3:]]
+        if word.base in _ORDINALS and len(dated) > 1 and dated[-1].form == "number" and day[-2] in grammar.MONTHS:
+            continue
+        if word.base in grammar.MONTHS and (word.base != "may" or word.text == "May"):
+            tail = (day[-1:] == ["of"]) + any(each in _ORDINALS for each in day[-2:])
+            if len(dated) > tail and (number := dated[-tail - 1]).form == "number" and len(number.text) < 3:
+                dated[-tail - 1 :] = word, number
+                continue
+        dated.append(word)
+    return dated
 
 
 def _with_units(found: list[Word]) -> list[Word]:
@@ -92,7 +127,7 @@ def _with_units(found: list[Word]) -> list[Word]:
 
 
 def _terms(found: list[Word], *, headline: bool) -> Iterator[Term]:
-    parts = list(_phrases().split(found))
+    parts = [(phrase, _phrases().meanings(phrase)) for phrase in _phrases().split(found)]
     literal = [at for at, (_, meanings) in enumerate(parts) if _key(*parts[at]) in vocabulary.LITERAL]
     exact = {near for at in literal for near in range(at - 4, at + 7)}
     previous = Term(PAUSE)
@@ -116,7 +151,7 @@ def _terms(found: list[Word], *, headline: bool) -> Iterator[Term]:
             or (at in exact and not (opens and text[1:].islower()) and key not in grammar.ARTICLES)
             or (previous.form == "number" and len(text) <= 3 and key not in grammar.PREPOSITIONS)
             or (not opens and not headline and text.lower() in vocabulary.CASED)
-            or (len(text) > 1 and not (text[1:].islower() or text.isupper()))
+            or (text[:1].islower() and not text.islower() and text.lower() not in vocabulary.BRANDS)
         )
         named = not opens and not headline and text[:1].isupper()
         previous = Term(key, form, text, strictness=2 if cased and not (opens and text.islower()) else int(named))
@@ -135,6 +170,9 @@ def _trimmed(found: list[Term]) -> list[Term]:
         or (found[start].key in vocabulary.INTERJECTIONS and found[start + 1].key == PAUSE)
     ):
         start += 1
+    tail = [term.key for term in found[-3:]]
+    if len(found) > 4 and tail[0] == PAUSE and tail[1] in vocabulary.TAGS and tail[2] == "?":
+        end -= 3
     while start < end - 1 and (
         (key := found[end - 1].key) == PAUSE
         or key in vocabulary.PARTICLES
@@ -144,9 +182,27 @@ def _trimmed(found: list[Term]) -> list[Term]:
     return found[start:end]
 
 
+@cache
+def _nations() -> dict[str, str]:
+    return dict(_groups(vocabulary.NATIONS))
+
+
+def _with_nations(found: list[Term]) -> list[Term]:
+    for at, term in enumerate(found[:-1]):
+        if (
+            term.key in _nations()
+            and found[at + 1 + (found[at + 1].key == "'s" and at + 2 < len(found))].key in vocabulary.INSTITUTIONS
+        ):
+            found[at] = Term(_nations()[term.key])
+    return found
+
+
 def _without_articles(found: list[Term]) -> Iterator[Term]:
     keys = [*(term.key for term in found), PAUSE, PAUSE]
     article, skip = "", False
+    idle = set(vocabulary.ASPECT)
+    idle -= set() if "了" in keys else {"已经"}
+    idle -= set() if vocabulary.NEGATIONS.isdisjoint(keys) else {"都"}
     for at, term in enumerate(found):
         before, after = keys[at - 1], keys[at + 1]
         if skip:
@@ -161,13 +217,17 @@ def _without_articles(found: list[Term]) -> Iterator[Term]:
                 yield term
             else:
                 article, skip = term.key.strip("1"), True
+        elif _is_portion(found, keys, at):
+            skip = term.key != "some" and term.key != "一些"
+        elif term.key == "that" and before in vocabulary.REPORTING and after != PAUSE:
+            continue
         elif term.key == "那" and after == "人":
             article = term.key
         elif (at, term.key) == (0, "有") and (after == "人" or (after == "1" and keys[2] in vocabulary.CLASSIFIERS)):
             continue
         elif term.key in vocabulary.CLASSIFIERS and found[at - 1].form == "number" and at:
             yield Term("个" if term.key in ("名", "位") else term.key)
-        elif term.key not in vocabulary.ASPECT or after == PAUSE or (term.key == "的" and before in vocabulary.TIMES):
+        elif term.key not in idle or after == PAUSE or (term.key == "的" and before in vocabulary.TIMES):
             yield term._replace(article=article) if article else term
             article = ""
 
@@ -175,8 +235,21 @@ def _without_articles(found: list[Term]) -> Iterator[Term]:
 _PERIODS = (PAUSE, "月", "周", "小", "半", "多", "季")
 
 
+def _is_portion(found: list[Term], keys: list[str], at: int) -> bool:
+    """Tell whether "some" or "a group of" starts here, and not as in "some users can" or "on some days"."""
+    key, before, after = keys[at], keys[at - 1], keys[at + 1]
+    if key in ("some", "一些") and after not in ("of", PAUSE):
+        handled = at > 0 and (found[at - 1].form == "ing" or before in vocabulary.PLACING)
+        return handled or (
+            after in ("someone", "man", "woman", "child") and any(t.form == "ing" for t in found[at : at + 4])
+        )
+    if key in vocabulary.PORTIONS and after == "of":
+        return before == "a"
+    return key in ("1", "一") and after in vocabulary.PORTIONS and before not in vocabulary.COUNTING and after != "块"
+
+
 def _is_article(term: Term, before: str, after: str) -> bool:
-    if term.key not in grammar.ARTICLES or after == PAUSE or after in ("few", "small"):
+    if term.key not in grammar.ARTICLES or after == PAUSE or after == "few":
         return False
     is_label = after in grammar.AUXILIARIES or after in grammar.CONJUNCTIONS or after in grammar.PREPOSITIONS
     return term.key == "the" or not (is_label or (term.text == "A" and term.strictness and before != PAUSE))
@@ -185,10 +258,8 @@ def _is_article(term: Term, before: str, after: str) -> bool:
 def _without_auxiliaries(found: list[Term]) -> Iterator[Term]:
     """Move the tense of "is running", "does not run" and "has run" onto the verb."""
     lasting = any(term.key in ("for", "since", "never", "ever") for term in found)
-    if not any(term.key in grammar.AUXILIARIES or term.form == "past" for term in found):
-        tense = "present"  # A caption: "a dog running on sand".
-    else:
-        tense = ""
+    is_caption = not any(term.key in grammar.AUXILIARIES or term.form == "past" for term in found)
+    tense = "present" if is_caption else ""
     for at, term in enumerate(found):
         ahead = at + 1
         while ahead < min(at + 3, len(found) - 1) and found[ahead].key in _ASIDES:
@@ -199,15 +270,11 @@ def _without_auxiliaries(found: list[Term]) -> Iterator[Term]:
         if progressive or (term.key == "do" and ahead > at + 1 and not verb.form and verb.key != PAUSE):
             found[ahead] = verb._replace(form=own, text="")
             tense = own if progressive else ""
-        elif term.key == "be" and verb.key == "being":
-            found[ahead] = term
         elif (
             term.key == "have" and own == "present" and verb.key == "been" and _is_done(found[ahead + 1 :][:1], lasting)
         ):
             found[ahead] = Term("be", "past")
         elif term.key == "have" and own == "present" and _is_done([verb], lasting):
-            continue
-        elif term.key == "that" and at and found[at - 1].key in vocabulary.REPORTING and ahead < len(found):
             continue
         elif term.form == "ing" and tense and at and is_verb(term.key) and _continues(found[at - 1]):
             yield term._replace(form=tense, text="")

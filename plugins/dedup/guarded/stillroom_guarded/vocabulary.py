@@ -13,17 +13,23 @@ SPELLINGS = """
     mother/mom/mum/mommy/mummy father/dad/daddy grandmother/grandma/granny grandfather/grandpa/granddad
     television/tv january/jan february/feb august/aug september/sept/sep october/oct november/nov december/dec
     tuesday/tue/tues thursday/thu/thurs friday/fri usa/u.s/u.s.a/united_states uk/u.k/united_kingdom
-    eu/european_union every_day/each_day/daily/everyday every_week/each_week/weekly every_month/each_month/monthly
-    every_year/each_year/yearly/annually twice/2_times 1st/first 2nd/second 3rd/third 4th/fourth 5th/fifth
-    6th/sixth 7th/seventh 8th/eighth 9th/ninth 10th/tenth dollar/$ euro/€ pound/£
+    un/u.n/united_nations eu/european_union every_day/each_day/daily/everyday every_week/each_week/weekly
+    every_month/each_month/monthly every_year/each_year/yearly/annually twice/2_times 1st/first 2nd/second
+    3rd/third 4th/fourth 5th/fifth 6th/sixth 7th/seventh 8th/eighth 9th/ninth 10th/tenth dollar/$ euro/€ pound/£
+    please/pls/plz through/thru because/cuz/coz tomorrow/tmrw/tommorow/tomorow appointment/appt
+    approximately/approx definitely/definately/definetly receive/recieve separate/seperate believe/beleive
+    until/untill/til weird/wierd address/adress calendar/calender necessary/neccessary/necesary
+    restaurant/restaraunt/resturant the/teh environment/enviroment government/goverment really/realy which/wich
+    friend/freind allergic/alergic accommodate/accomodate recommend/reccomend/recomend usually/usualy
+    business/buisness wednesday/wensday
 """
 """Ways to write one word. Unlike synonyms, they hold inside names too."""
 
 UNITS = """
     second/sec/secs minute/min/mins hour/hr/hrs millisecond/ms kilogram/kilo/kg gram/g milligram/mg meter/metre
     kilometer/kilometre/km centimeter/centimetre/cm millimeter/millimetre/mm liter/litre milliliter/millilitre/ml
-    gigabyte/GB megabyte/MB terabyte/TB degree/° 元/块/块钱 kilogram/公斤/千克 kilometer/公里/千米 centimeter/厘米/公分
-    点/点钟 日/号
+    gigabyte/GB megabyte/MB terabyte/TB degree/° 元/块/块钱 kilogram/公斤/千克 kilometer/公里/千米
+    centimeter/厘米/公分 点/点钟 日/号
 """
 """The same after a number, and only as written here."""
 
@@ -31,20 +37,22 @@ SYNONYMS = """
     begin/start/commence buy/purchase finish/complete need/require help/assist fix/repair/mend choose/select/pick
     live/reside move/relocate say/state talk/chat reply/respond allow/permit forbid/prohibit get/obtain/receive
     try/attempt use/utilize show/display shut/close leap/jump throw/toss hug/embrace shout/yell cut/slice/chop
-    ride/ride_on play/play_on jump/jump_over climb/climb_up stroll/walk die/pass_away postpone/put_off
-    cancel/call_off resign/step_down urge/call_on look_at/gaze_at/stare_at hate/detest/loathe enjoy/like
-    must/have_to/has_got_to eat/consume rise/go_up fall/go_down explode/blow_up put/place discover/find_out
-    arrest/detain kill/slay pour/pour_out pet/stroke fasten/secure look_after/take_care_of build/construct
-    big/large small/little quick/fast quickly/rapidly/swiftly ill/sick/unwell happy/glad angry/mad
+    ride/ride_on leap/jump_over/leap_over climb/climb_up walk/stroll die/pass_away postpone/put_off cancel/call_off
+    resign/step_down urge/call_on look_at/gaze_at/stare_at hate/detest/loathe enjoy/like must/have_to/has_got_to
+    eat/consume rise/go_up fall/go_down explode/blow_up put/place discover/find_out arrest/detain kill/slay
+    pour/pour_out pet/stroke fasten/secure prepare_food/make_food/cook_food look_after/take_care_of build/construct
+    big/large small_boy/little_boy/young_boy small_girl/little_girl/young_girl
+    small_child/little_child/young_child/little_kid/young_kid small_dog/little_dog quick/fast
+    quickly/rapidly/swiftly about/regarding/concerning ill/sick/unwell happy/glad angry/mad
     afraid/scared/frightened cheap/inexpensive expensive/costly/pricey rich/wealthy smart/clever/intelligent
     difficult/tough wrong/incorrect whole/entire huge/enormous beautiful/gorgeous elderly/aged awful/terrible
     approximately/roughly almost/nearly maybe/perhaps usually/normally/typically/generally often/frequently
     seldom/rarely immediately/right_away/at_once every/each someone/somebody everyone/everybody nobody/no_1
-    anyone/anybody many/lot_of several/a_few until/till although/though while/whilst among/amongst
-    toward/towards under/beneath/underneath beside/next_to/alongside near/close_to on/upon/atop/on_top_of
-    onto/on_to into/in_to outdoors/out_of_doors before/prior_to because_of/due_to more_than/greater_than
-    child/kid baby/infant man/guy/gentleman woman/lady teenager/teen doctor/physician lawyer/attorney
-    colleague/coworker/co_worker police_officer/policeman/cop friend/pal/buddy pupil/schoolchild
+    anyone/anybody many/lot_of both/both_of all/all_of several/a_few a_little until/till although/though
+    while/whilst among/amongst toward/towards under/beneath/underneath beside/next_to/alongside near/close_to
+    on/upon/atop/on_top_of onto/on_to into/in_to outdoors/out_of_doors before/prior_to because_of/due_to
+    more_than/greater_than child/kid baby/infant man/guy/gentleman woman/lady teenager/teen doctor/physician
+    lawyer/attorney colleague/coworker/co_worker police_officer/policeman/cop friend/pal/buddy pupil/schoolchild
     militant/insurgent car/automobile bicycle/bike motorcycle/motorbike plane/airplane/aeroplane/aircraft
     truck/lorry taxi/cab sofa/couch apartment/flat elevator/lift fridge/refrigerator trash/garbage/rubbish
     phone/telephone cellphone/cell_phone/mobile_phone photo/photograph/picture/pic movie/film shop/store
@@ -52,66 +60,113 @@ SYNONYMS = """
     rabbit/bunny puppy/pup kitten/kitty pants/trousers sweater/jumper glasses/spectacles/eyeglasses
     shotgun/shot_gun chalkboard/chalk_board/blackboard skateboard/skate_board pan/frying_pan/skillet
     eggplant/aubergine zucchini/courgette cilantro/coriander shrimp/prawn cookie/biscuit seasoning/spice
-    restroom/washroom/lavatory stairs/staircase autumn/fall_season information/info application/app
-    repository/repo configuration/config documentation/docs database/db advertisement/advert/ad
-    laboratory/lab examination/exam mathematics/math/maths university/uni mistake/error problem/issue
-    surname/last_name/family_name birthday/bday salary/wage medicine/medication maximum/max beach/seashore
+    restroom/washroom/lavatory stairs/staircase autumn/fall_season information/info application/app repository/repo
+    configuration/config documentation/docs database/db advertisement/advert/ad laboratory/lab examination/exam
+    mathematics/math/maths university/uni mistake/error problem/issue surname/last_name/family_name birthday/bday
+    someone/person warranty/guarantee nursery/daycare salary/wage medicine/medication maximum/max beach/seashore
+    explosion/blast gunman/shooter protester/demonstrator lawmaker/legislator aid/assistance rebel/guerrilla
+    unveil/reveal vow/pledge probe/investigate investigation/inquiry quake/earthquake/temblor injure/wound
+    deny/refute seek/look_for/search_for warn/caution halt/stop cut/cut_up/cut_through/chop_up/slice_up/dice
+    sit/sit_down lie/lie_down clean/clean_up mix/blend grab/seize smile/grin laugh/giggle cry/weep chase/run_after
+    jog/trot carry/tote pull/tug push/shove field/meadow sidewalk/pavement/footpath stream/creek/brook
+    hill/hillside ship/vessel bucket/pail rug/carpet luggage/baggage backpack/rucksack sneakers/trainers
+    flashlight/torch closet/wardrobe motorway/highway/freeway railway/railroad gasoline/petrol diaper/nappy
+    stroller/pram soccer_ball/soccerball blond/blonde gold/golden wood/wooden tiny/minuscule hot_dog/hotdog
+    boss/line_manager
 
-    妈妈/母亲/老妈/妈 爸爸/父亲/老爸/爸 妻子/老婆/太太/媳妇 丈夫/老公 孩子/小孩/儿童/小孩子/小朋友 女儿/闺女 奶奶/祖母
-    爷爷/祖父 外婆/姥姥/外祖母 外公/姥爷/外祖父 男人/男子/男士 女人/女子/女士/妇女 男孩/男孩子/男孩儿 女孩/女孩子/女孩儿/姑娘
-    婴儿/宝宝 医生/大夫 老师/教师 警察/警方/警员 领导人/领袖 员工/职员/雇员 绑匪/绑架者 武装分子/激进分子 我们/咱们
-    自行车/单车/脚踏车 汽车/轿车 出租车/的士/计程车 公交车/公交/巴士/公共汽车 摩托车/摩托 电脑/计算机 手机/移动电话
-    照片/相片/图片/图像 电影/影片 土豆/马铃薯 西红柿/番茄 米饭/白饭 调料/调味料/调味品 奶酪/芝士 披萨/比萨/比萨饼 鸡蛋/蛋
-    太阳镜/太阳眼镜/墨镜 游泳池/泳池 沙滩/海滩 草地/草坪 道路/马路 街道/大街/街 树林/森林 房子/房屋 商店/店铺 厕所/洗手间/卫生间
-    衣服/衣物 栅栏/围栏/篱笆 桌子/桌 笛子/长笛 平底锅/煎锅 狗/狗狗/犬 猫/猫咪 工资/薪水/薪资 主意/想法 办法/方法 地方/地点
-    早上/早晨/清晨 晚上/晚间 早饭/早餐 午饭/午餐/中饭 晚饭/晚餐 今天/今日 明天/明日 昨天/昨日 每天/每日/天天 周/星期/礼拜
-    周日/周天/星期天/星期日/礼拜天 现在/目前/当前/如今 经常/常常/时常 通常/一般/平时/平常 总是/老是 仍然/依然/仍/仍旧 马上/立刻/立即
-    大约/大概/约 可能/也许/或许 非常/特别 全部/所有 只/仅/仅仅 必须/务必 应该/应当 可以/能够/能 没有/没 不要/别 将/将要/将会
-    和/与/跟/以及/及 或/或者 但/但是/可是/不过 因为/由于 所以/因此 如果/假如/要是/若 里/中/里面/内/里边/之中 上/上面/上边
-    下/下面/下边 后/之后/以后 前/之前 旁/旁边 时/时候 向/往/朝 到/至 喜欢/喜爱 讨厌/厌恶 害怕/怕 住/居住 买/购买 卖/出售
-    用/使用/采用 说/表示/称/说道 叫/名叫/叫做/叫作 帮/帮助 开始/着手 结束/完结 修/修理/维修 需要/需 跑/奔跑/跑步 走/行走/走路/步行
-    跳/跃/跳跃 追/追逐/追赶 扔/抛/投掷 玩/玩耍 看/观看 切/切割 弹/弹奏/演奏 唱/唱歌/歌唱 跳舞/舞蹈 站/站立 吻/亲吻 抱/拥抱
-    入/进 找到/寻获 去世/逝世/过世/离世 死亡/丧生/遇难/身亡/死 杀死/杀害 袭击/攻击 发动/发起 呼吁/敦促 扩大/加大 获得/得到/取得
-    赢得/夺得 逮捕/拘捕 辞职/请辞 推迟/延期/延后 取消/撤销 提高/提升 下降/下跌/下滑 上涨/上升 举行/举办 禁止/严禁 允许/准许
-    选择/挑选 认为/觉得 撞击/碰撞/撞 待审/候审 选举/大选 会谈/谈判 高兴/开心 漂亮/好看 便宜/廉价 黑/黑色 白/白色 红/红色
-    蓝/蓝色 绿/绿色 黄/黄色 棕/棕色/褐色 灰/灰色 一些/些 首个/第1个 首次/第1次
+    妈妈/母亲/老妈/妈 爸爸/父亲/老爸/爸 妻子/老婆/太太/媳妇 丈夫/老公 孩子/小孩/儿童/小孩子/小朋友 女儿/闺女
+    奶奶/祖母 爷爷/祖父 外婆/姥姥/外祖母 外公/姥爷/外祖父 男人/男子/男士 女人/女子/女士/妇女 男孩/男孩子/男孩儿
+    女孩/女孩子/女孩儿/姑娘 婴儿/宝宝 医生/大夫 老师/教师 警察/警方/警员 领导人/领袖 员工/职员/雇员
+    武装分子/激进分子 我们/咱们 自行车/单车/脚踏车 汽车/轿车 出租车/的士/计程车 公交车/公交/巴士/公共汽车
+    摩托车/摩托 电脑/计算机 手机/移动电话 照片/相片/图片/图像 电影/影片 土豆/马铃薯 西红柿/番茄 米饭/白饭
+    调料/调味料/调味品 奶酪/芝士 披萨/比萨/比萨饼 鸡蛋/蛋 太阳镜/太阳眼镜/墨镜 游泳池/泳池 沙滩/海滩 草地/草坪
+    道路/马路 街道/大街/街 树林/森林 房子/房屋 商店/店铺 厕所/洗手间/卫生间 衣服/衣物 栅栏/围栏/篱笆 桌子/桌
+    笛子/长笛 平底锅/煎锅 狗/狗狗/犬 猫/猫咪 工资/薪水/薪资 主意/想法 办法/方法 地方/地点 早上/早晨/清晨 晚上/晚间
+    早饭/早餐 午饭/午餐/中饭 晚饭/晚餐 今天/今日 明天/明日 昨天/昨日 每天/每日/天天 周/星期/礼拜
+    周日/周天/星期天/星期日/礼拜天 现在/目前/当前/如今 经常/常常/时常 通常/一般/平时/平常 总是/老是 已经/已
+    仍然/依然/仍/仍旧 马上/立刻/立即 大约/大概/约 可能/也许/或许 非常/特别 全部/所有 只/仅/仅仅 必须/务必 应该/应当
+    可以/能够/能 没有/没 不要/别 将/将要/将会 和/与/跟/以及/及 或/或者 但/但是/可是/不过 因为/由于 所以/因此
+    如果/假如/要是/若 里/中/里面/内/里边/之中 上/上面/上边 下/下面/下边 后/之后/以后 前/之前 旁/旁边 时/时候
+    向/往/朝 到/至 喜欢/喜爱 讨厌/厌恶 害怕/怕 住/居住 买/购买 卖/出售 用/使用/采用 说/表示/称/说道
+    叫/名叫/叫做/叫作 帮/帮助 开始/着手 结束/完结 修/修理/维修 需要/需 跑/奔跑/跑步 走/行走/走路/步行 跳/跃/跳跃
+    追/追逐/追赶 扔/抛/投掷 玩/玩耍 看/观看 切/切割 弹/弹奏/演奏 唱/唱歌/歌唱 跳舞/舞蹈 站/站立 亲吻/吻 拥抱/抱
+    入/进 找到/寻获 去世/逝世/过世/离世 死亡/丧生/遇难/身亡/死 杀死/杀害 袭击/攻击 发动/发起 呼吁/敦促 扩大/加大
+    获得/得到/取得 赢得/夺得 逮捕/拘捕 辞职/请辞 推迟/延期/延后 取消/撤销 提高/提升 下降/下跌/下滑 上涨/上升
+    举行/举办 禁止/严禁 允许/准许 选择/挑选 认为/觉得 撞击/碰撞/撞 选举/大选 会谈/谈判 高兴/开心 漂亮/好看
+    便宜/廉价 黑/黑色 白/白色 红/红色 蓝/蓝色 绿/绿色 黄/黄色 棕/棕色/褐色 灰/灰色 一些/些 首个/第1个 首次/第1次
+    被/遭/遭到 不用/不需要/不必/无需/用不着 餐厅/餐馆/饭馆 玩/嬉戏/玩乐 死亡/丧命/毙命 学校/校园 宣布/宣告
+    承认/坦承 拒绝/回绝 谴责/痛斥 访问/到访 会见/会晤 抵达/到达 离开/离去 返回/回到 抗议者/示威者 抗议/示威
+    坠毁/坠落 受伤/负伤 至少/最少 超过/逾 最多/至多 人士/人员 民众/群众 士兵/军人 枪手/持枪者 选民/投票者
+    做饭/烹饪/做菜/烹调 搅拌/搅动 剥/剥皮 抚摸/抚弄 注视/凝视/盯 交谈/聊天/谈话 微笑/笑 哭/哭泣 睡/睡觉
+    拿/手持/手拿 穿/身穿/身着 戴/头戴/佩戴 骑/骑乘 驾驶/驾 爬/攀爬 停/停放/停靠 寻找/找 喝/饮用 吃/食用 洗/清洗
+    画/绘画 小狗/幼犬 小猫/幼猫 老人/老年人 年轻人/青年 海/大海/海洋 田野/田地 岩石/石头 刀/刀子 鞋/鞋子 帽子/帽
+    衬衫/衬衣 窗户/窗 相机/照相机 电视/电视机 冰箱/电冰箱 话筒/麦克风 邮件/电子邮件 答案/解答 例如/比如 虽然/尽管
+    而且/并且 一起/一同/一块儿 什么/啥 怎么/如何/怎样 为什么/为何 这里/这儿 那里/那儿 哪里/哪儿 很多/许多
+    几乎/差不多
 """
+
+NATIONS = """
+    china/chinese japan/japanese russia/russian india/indian iran/iranian iraq/iraqi israel/israeli syria/syrian
+    egypt/egyptian libya/libyan turkey/turkish pakistan/pakistani afghanistan/afghan korea/korean germany/german
+    france/french italy/italian spain/spanish greece/greek ukraine/ukrainian mexico/mexican canada/canadian
+    brazil/brazilian australia/australian nigeria/nigerian kenya/kenyan lebanon/lebanese thailand/thai
+    britain/british europe/european asia/asian africa/african usa/american
+"""
+INSTITUTIONS = _set(
+    """
+    government president minister prime foreign army military troop force police court parliament embassy capital
+    border coast economy bank election official leader opposition city town village market stock
+    """
+)
+"""Before these a nation and its adjective are one; elsewhere the adjective may be a language or a cuisine."""
+CLOTHES = _set("hat cap helmet shirt jacket coat dress suit uniform sweater pants jean short vest collar glasses scarf")
 
 OPENERS = _set(
     """
     by_the_way btw fyi just_so_you_know for_the_record for_your_information as_i_said as_i_mentioned like_i_said
     as_you_know just_a_reminder as_a_reminder reminder please_note_that note_that please_note remember_that
-    keep_in_mind_that keep_in_mind heads_up just_to_confirm to_be_clear please basically honestly um uh
-    对了 顺便说一下 顺便说一句 顺便提一下 提醒一下 再说一遍 记一下 请记住 话说 其实 请
+    keep_in_mind_that keep_in_mind heads_up just_to_confirm to_be_clear please basically honestly um uh erm thanks
+    thx lol haha you_know i_mean 对了 顺便说一下 顺便说一句 顺便提一下 提醒一下 再说一遍 记一下 请记住 话说 其实 请
+    顺便一提 跟你说一下 补充一下 强调一下
     """
 )
 """They add nothing at either end of a text."""
-INTERJECTIONS = _set("oh well so okay hey yeah anyway also again note remember actually 嗯 哦 那个 记住 另外")
+INTERJECTIONS = _set("oh well so okay hey yeah anyway also again note remember actually 那么 嗯 哦 那个 记住 另外")
 """They add nothing at the start, before a pause."""
-PARTICLES = _set("啊 呀 哦 啦 哈 嘛 呢 哟 噢")
-ASPECT = _set("正在 正 在 着 的 地 都 已经 已")
-CLASSIFIERS = _set("个 只 条 名 位 辆 头 匹 架 台 支 张 件 座 艘 棵 场")
+TAGS = _set("ok right remember yeah 好吗 知道吗 对吧")
+"""They add nothing as a question at the end."""
+PARTICLES = _set("啊 呀 哦 啦 哈 嘛 呢 哟 噢 ~")
+ASPECT = _set("正在 正 在 着 的 地 都 已经 进行 给予 予以 加以")
+CLASSIFIERS = _set("个 只 条 名 位 辆 头 匹 架 台 支 张 件 座 艘 棵 场 列")
+PORTIONS = _set("group piece game bunch 群 块 片 组 些")
+"""After "a" or 一, these only say that there is some."""
+PLACING = _set("put throw pour dive drop load add mix stir spread sprinkle insert 倒 放 扔")
+AFTER_SUBJECT = _set("习惯 通常 经常 总是 不 喜欢 只 从来 每天 没有")
 COUNTING = _set("有 只 每 第 共 剩 仅 养 买 要 多 少 加 减 限 另 同 上 下 前 后")
 """After these, a Chinese "one" is a count and no article."""
 COMPOUNDS = _set(
     """
-    现在 存在 在线 在职 在乎 实在 正常 正式 正确 真正 正面 正数 正门 正品 正版 修正 正极 目的 的确 地址 地图 地铁 地面 地区 地板
-    地上 地下 土地 本地 外地 当地 异地 场地 基地 产地 工地 内地 雪地 地毯 地震 地球 首都 成都 京都 都市 了解 为了 除了 着急 睡着
-    被子 棉被 被动 被告 把手 把握 中国 中午 中心 中文 中学 中间 初中 高中 上海 上午 下午 上周 下周 上个月 下个月 前天 后天 去年 今年
-    明年 前年 每周 每月 每年 周末 凌晨 傍晚 今晚 昨晚 然后 最后 首先 内存 内部 内网 内科 中科 中线 内线 中部 中环 内环 进口 入口 进行
-    周一 周二 周三 周四 周五 周六 不了
+    现在 存在 在线 在职 在乎 实在 正常 正式 正确 真正 正面 正数 正门 正品 正版 修正 正极 目的 的确 地址 地图 地铁
+    地面 地区 地板 地上 地下 土地 本地 外地 当地 异地 场地 基地 产地 工地 内地 雪地 地毯 地震 地球 首都 成都 京都
+    都市 了解 为了 除了 着急 睡着 被子 棉被 被动 被告 把手 把握 中国 中午 中心 中文 中学 中间 初中 高中 上海 上午
+    下午 上周 下周 上个月 下个月 前天 后天 去年 今年 明年 前年 每周 每月 每年 周末 凌晨 傍晚 今晚 昨晚 然后 最后
+    首先 内存 内部 内网 内科 中科 中线 内线 中部 中环 内环 进口 入口 进行 周一 周二 周三 周四 周五 周六 不了 习惯
+    从来 埃及 及时 条约 合约 预约 约会 纽约
     """
 )
 """Words to keep whole, because one of their characters would otherwise be dropped or swapped."""
 
 LITERAL = _set(
     """
-    password passphrase passcode secret token key username login variable branch table column field flag file folder
-    directory identifier id slug tag label function method class string constant parameter bucket command alias ssid
-    keyword code name call title spell handle 密码 口令 变量 分支 用户名 账号 字段 文件 目录 命令 参数 名字 昵称 暗号
+    password passphrase passcode secret token key username login variable branch table column field flag file
+    folder directory identifier id slug tag label function method class string constant parameter bucket command
+    alias ssid keyword code name call title spell handle 密码 口令 变量 分支 用户名 账号 字段 文件 目录 命令 参数
+    名字 昵称 暗号
     """
 )
 """Near these a word may be meant to the letter, so neither its case nor its choice is free."""
+BRANDS = _set("iphone ipad imac icloud ios macos ebay")
+DECORATIONS = _set("🙂 😊 😀 😄 😅 ☺ 😉 \ufe0f")
 CASED = _set("us it who may march polish turkey china")
 
 OBJECT_PRONOUNS = {"me": "i", "us": "we", "him": "he", "them": "they"}
@@ -122,9 +177,9 @@ NEGATIONS = _set("not no never only without nobody nothing 不 没有 未 只 �
 MOBILE = _set("usually often always sometimes still also currently now already 通常 经常 总是 现在 仍然")
 SEQUENCE = _set(
     """
-    then 1st 2nd next last later finally after before order respectively step rank priority so because but if
-    he she it they this that his her their its
-    然后 再 先 首先 最后 就 才 又 后 前 所以 因为 但 如果 分别 依次 顺序 他 她 它 这 那 否则
+    then 1st 2nd next last later finally after before order respectively step rank priority so because but he she
+    it they this that his her their its 然后 再 先 首先 最后 就 才 又 后 前 所以 因为 但 如果 分别 依次 顺序 他 她
+    它 这 那 否则
     """
 )
 """Beside these, the order of clauses or of a list matters."""
@@ -132,9 +187,9 @@ COMMANDS = _set("打 关 开 停 启 重 点 删 放 加 拿 去 回 吃 洗 切
 TIMES = _set(
     """
     today tomorrow yesterday tonight morning afternoon evening night noon midnight weekend weekday day week month
-    year summer winter spring autumn am pm twice every_day every_week every_month every_year
-    今天 明天 昨天 前天 后天 去年 今年 明年 前年 每天 每周 每月 每年 上周 下周 上个月 下个月 周末 早上 上午 中午 下午 晚上 凌晨
-    傍晚 今晚 昨晚 周 周一 周二 周三 周四 周五 周六 周日 年 月 日 点
+    year summer winter spring autumn am pm twice every_day every_week every_month every_year 今天 明天 昨天 前天
+    后天 去年 今年 明年 前年 每天 每周 每月 每年 上周 下周 上个月 下个月 周末 早上 上午 中午 下午 晚上 凌晨 傍晚
+    今晚 昨晚 周 周一 周二 周三 周四 周五 周六 周日 年 月 日 点
     """
 )
 TIME_MODIFIERS = _set("every last next this 每")
