@@ -111,7 +111,8 @@ def match(signals: Signals) -> Vectors:
 
 def _written(found: Candidates) -> NDArray[np.bool_]:
     """Tell which rows are not somebody's turn."""
-    return np.logical_or(found.place == 0, found.speaker == 0)
+    written: NDArray[np.bool_] = (found.place == 0) | (found.speaker == 0)
+    return written
 
 
 def _speaker(question: Question, found: Candidates) -> Vectors:
