@@ -1,0 +1,1 @@
+"""Adds files to Stillroom, imports notes and chats, and exports it all."""

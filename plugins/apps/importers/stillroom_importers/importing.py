@@ -1,0 +1,169 @@
+"""Bringing in notes, transcripts, other products' memories and Stillroom's own exports."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from attrs import frozen
+
+from stillroom import InputError, NotFoundError, Receipt, Stillroom, drafts, paths
+from stillroom.records import MICROSECOND, digest
+from stillroom.store import pages
+from stillroom_importers import databases, moments, notes, objects, tables
+from stillroom_importers.decoding import contents, decode
+from stillroom_importers.notes import Row
+from stillroom_importers.reports import Imported, Problem
+
+_LARGEST = 2_000_000_000
+_SQLITE = b"SQLite format 3\0"
+_BATCH = 500
+
+
+@frozen
+class _Note:
+    row: Row
+    item: dict[str, Any]
+    """Arguments of `remember`."""
+    derived_id: str
+    """Made from what the row says, for when it has no id, or one that another text has taken."""
+
+
+def import_from(
+    room: Stillroom,
+    source: str | os.PathLike[str],
+    *,
+    to: str = "/",
+    collection: str | None = None,
+    dates: Literal["dmy", "mdy"] | None = None,
+    dry_run: bool = False,
+) -> Imported:
+    """Store the good rows of a file or a Chroma folder, and name the bad ones. A second run stores no copies.
+
+    Rows are filed at their own paths below `to`. `dates` settles the order of a date such as 03/04/2026.
+    """
+    file, to = Path(source).expanduser(), paths.normalise(to)
+    if dates not in (None, "dmy", "mdy"):
+        raise InputError(f'dates must be "dmy" or "mdy", not {dates!r}.')
+    try:
+        if file.is_dir() or file.name == databases.CHROMA_FILE:
+            rows: Iterable[Row | Problem] = databases.chroma(file if file.is_dir() else file.parent, collection)
+        elif (data := contents(file, _LARGEST)).startswith(_SQLITE):
+            rows = databases.distill(file)
+        elif not (text := decode(data)).strip():
+            raise InputError("It is empty.")
+        elif _is_table(file, text):
+            rows = tables.rows(text)
+        elif _is_export(values := objects.parse(text)):
+            return _restore(room, values, to, dry_run)
+        else:
+            rows = objects.rows(values, file.stem)
+        return _store(room, list(rows), to, None if dates is None else dates == "dmy", dry_run)
+    except (InputError, OSError) as error:
+        raise InputError(f"Cannot import {file}. {getattr(error, 'strerror', None) or error}") from None
+
+
+def _is_table(file: Path, text: str) -> bool:
+    suffix = file.suffix.lower()
+    is_json = suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(("{", "["))
+    return suffix in (".csv", ".tsv") or not is_json
+
+
+def _is_export(values: Sequence[tuple[str, Any] | Problem]) -> bool:
+    """Its header may have been moved or damaged; its records must still not be taken for notes."""
+    found = (each[1] for each in values if not isinstance(each, Problem) and isinstance(each[1], dict))
+    return any({"stillroom", "space"} <= value.keys() or value.get("id") == "~head" for value in found)
+
+
+def _restore(room: Stillroom, values: Sequence[tuple[str, Any] | Problem], to: str, dry_run: bool) -> Imported:
+    if to != "/":
+        raise InputError("An export is restored to its own paths. Leave out --to, or use another --space.")
+    if broken := [each for each in values if isinstance(each, Problem)]:
+        raise InputError(f"The export is damaged, so nothing was restored: {' '.join(map(str, broken[:10]))}")
+    header, *records = (each[1] for each in values if not isinstance(each, Problem))
+    if isinstance(header, dict) and isinstance(promised := header.get("records"), int) and promised > len(records):
+        raise InputError(f"The export is cut short: it holds {len(records):,} of its {promised:,} records.")
+    loaded = room.load([header, *records], dry_run=dry_run)
+    return Imported(loaded.added, loaded.present)
+
+
+def _store(room: Stillroom, rows: list[Row | Problem], to: str, day_first: bool | None, dry_run: bool) -> Imported:
+    report = Imported()
+    if day_first is None:
+        day_first = moments.day_first(date for row in rows if isinstance(row, Row) for date in notes.dates(row.fields))
+    good = _checked(rows, to, day_first, report)
+    if dry_run:
+        report.present = sum(_is_stored(room, note) for note in good)
+        report.stored = len(good) - report.present
+        return report
+    filed = [each for page in pages(good, _BATCH) for each in _remember(room, page, report)]
+    report.present = sum(receipt.outcome == "duplicate" for _, receipt in filed)
+    report.stored = len(filed) - report.present
+    ids = {note.item["id"]: receipt.id for note, receipt in filed}
+    for note, receipt in filed:
+        newer = ids.get(note.row.replaced_by, receipt.id)
+        if newer == receipt.id or receipt.outcome == "duplicate" or room.get(receipt.id).replaced_by:
+            continue
+        # Ruling for a version that is itself superseded would bring it back.
+        if (current := room.get(newer).replaced_by or newer) != receipt.id:
+            room.supersede(receipt.id, current)
+    return report
+
+
+def _checked(rows: list[Row | Problem], to: str, day_first: bool | None, report: Imported) -> list[_Note]:
+    good = []
+    seen: Counter[str] = Counter()
+    previous: dict[str, str] = {}
+    for row in rows:
+        if isinstance(row, Problem):
+            report.bad.append(row)
+            continue
+        try:
+            item = notes.item(row.fields, day_first)
+            item["path"] = paths.normalise(to + paths.normalise(item.get("path", "/")))
+            if row.expired:
+                # It may have been expired in the instant in which it was made.
+                ended = moments.moment(row.expired, "The expiry", day_first)
+                item["expires"] = max(ended, item["at"] + MICROSECOND) if "at" in item else ended
+            drafts.check(item, datetime.now(UTC))
+        except InputError as error:
+            report.bad.append(Problem(row.where, str(error)))
+            continue
+        names = [item.get(name, "") for name in ("path", "kind", "key", "speaker", "session", "text")]
+        id = digest(*names, str(item["at"].timestamp()) if "at" in item else "")
+        if item.get("kind") == "turn":
+            # The same words at another point of a conversation are another turn.
+            id = previous[item.get("session", "")] = digest(previous.get(item.get("session", ""), ""), id)
+        seen[id] += 1
+        id = digest(id, str(seen[id]))
+        good.append(_Note(row, {"id": id} | item, id))
+    return good
+
+
+def _remember(room: Stillroom, batch: list[_Note], report: Imported) -> list[tuple[_Note, Receipt]]:
+    """One refused item fails its batch, so a batch is halved until that item stands alone."""
+    try:
+        return list(zip(batch, room.remember_many([note.item for note in batch]), strict=True))
+    except InputError:
+        if len(batch) > 1:
+            half = len(batch) // 2
+            return _remember(room, batch[:half], report) + _remember(room, batch[half:], report)
+    [note] = batch
+    try:
+        return [(note, room.remember(**note.item | {"id": note.derived_id}))]
+    except InputError as error:
+        report.bad.append(Problem(note.row.where, str(error)))
+        return []
+
+
+def _is_stored(room: Stillroom, note: _Note) -> bool:
+    for id in dict.fromkeys((note.derived_id, note.item["id"])):
+        try:
+            memory = room.get(id)
+        except NotFoundError:
+            continue
+        texts = [memory.text, *(wording.text for wording in memory.wordings)]
+        return id == note.derived_id or note.item["text"] in texts
+    return False

@@ -1,0 +1,1 @@
+"""Ranks by descending the tree of directories."""
