@@ -33,7 +33,7 @@ _ceiling = click.option("--max-sensitivity", metavar="LEVEL", help=f"Nothing abo
 @click.option("--source", help="Where it came from.")
 @click.option("--metadata", metavar="JSON", help="A JSON object to keep with it.")
 @click.pass_obj
-def remember(call: Invocation, words: tuple[str, ...], jsonl: IO[bytes] | None, **options: Any) -> None:
+def remember(call: Invocation, /, words: tuple[str, ...], jsonl: IO[bytes] | None, **options: Any) -> None:
     """Keep a fact.
 
     Without TEXT, or with -, it is read from standard input.
@@ -72,7 +72,7 @@ def remember(call: Invocation, words: tuple[str, ...], jsonl: IO[bytes] | None, 
 @click.option("--why", metavar="ID", help="Explain why this memory was or was not returned.")
 @click.pass_obj
 def recall(
-    call: Invocation, words: tuple[str, ...], no_budget: bool, explain: bool, why: str | None, **options: Any
+    call: Invocation, /, words: tuple[str, ...], no_budget: bool, explain: bool, why: str | None, **options: Any
 ) -> None:
     """Print the most useful current context that fits a budget.
 
@@ -82,7 +82,7 @@ def recall(
     context = call.open().recall(_text(words, "query", limits.QUERY), explain=why, **options)
     call.show(context, views.explanation(context, why) if explain or why else context.text)
     if not context.hits and not call.json:
-        terminal.warn("Nothing fits the budget." if options["budget"] and context.trace.decisions else "Nothing found.")
+        terminal.warn("Nothing found." if explain or why else "Nothing found. --explain shows what was considered.")
 
 
 @click.command()
@@ -99,7 +99,7 @@ def get(call: Invocation, id: str) -> None:
 @_tags
 @_ceiling
 @click.pass_obj
-def list_memories(call: Invocation, **options: Any) -> None:
+def list_memories(call: Invocation, /, **options: Any) -> None:
     """List memories with their ids, in order of arrival."""
     memories = call.open().memories(**options)
     call.show(memories, views.memories(memories))

@@ -67,13 +67,13 @@ def doctor(call: Invocation) -> None:
     from stillroom.operations.checking import Check
 
     folder = folders.locate(call.folder)
-    checks = [Check("folder", True, str(folder))]
     try:
         room = call.open()
     except StillroomError as error:
-        checks.append(Check("config", False, str(error)))
+        checks = [Check("config", False, str(error))]
     else:
-        checks += [Check("config", True, str(config.locate(call.config, folder) or "the defaults")), *room.check()]
+        source = config.locate(call.config, folder) or "the defaults"
+        checks = [Check("config", True, f"{source}, for the memory in {folder}"), *room.check()]
     checks += [Check("command", False, fault) for fault in verbs.survey()[1]]
     call.show(checks, views.table(("ok" if each.ok else "FAILED", each.name, each.detail) for each in checks))
     if not all(each.ok for each in checks):

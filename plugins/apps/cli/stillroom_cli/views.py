@@ -24,13 +24,11 @@ def preview(text: str) -> str:
 
 
 def receipt(result: Receipt, others: Mapping[str, Memory]) -> str:
-    lines = [f"{result.outcome} {result.id}" + ("" if result.outcome == "stored" else f" ({result.reason})")]
+    lines = [f"{result.outcome} {result.id}" + ("" if result.reason == "new" else f" ({result.reason})")]
     lines += [f"  replaces {id}: {preview(others[id].text)}" for id in result.replaced]
     lines += [f"  rivals {id}: {preview(others[id].text)}" for id in result.rivals]
     if result.rivals:
         lines.append("  Settle it with `stillroom supersede OLD_ID NEW_ID` or `stillroom keep-both A B`.")
-    if result.findings:
-        lines.append(f"  screened: {', '.join(result.findings)}")
     return "\n".join(lines)
 
 

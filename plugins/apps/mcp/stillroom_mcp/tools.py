@@ -13,7 +13,7 @@ TOOLS = (
         actions.remember,
         "adds",
         "Keep one lasting fact, preference or decision, as a sentence that stands alone. Also use it for corrections: "
-        "old versions become history. path is a directory: /user/profile, /user/preferences, /user/events or any other. "
+        "old versions become history. path is a directory: /user/profile, /user/preferences, /user/events or another. "
         "Facts with the same key replace each other. at (when it became true) and expires are ISO dates.",
         {"text": _TEXT},
         {"path": _TEXT, "key": _TEXT, "tags": _TEXTS, "at": _TEXT, "expires": _TEXT},

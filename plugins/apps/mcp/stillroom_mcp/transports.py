@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 def over_stdio(room_for: Callable[[object], "Stillroom"], read_only: bool) -> None:
     async def serve() -> None:
         built = server.build(room_for, read_only=read_only)
-        async with stdio_server(stdout=anyio.wrap_file(wire)) as streams:
-            await built.run(*streams, built.create_initialization_options())
+        async with stdio_server(stdout=anyio.wrap_file(wire)) as (incoming, outgoing):
+            await built.run(incoming, outgoing, built.create_initialization_options())
 
     # The SDK would give descriptor 1 back on leaving, and what plugins had printed would then be flushed to the client.
     with os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n") as wire:
