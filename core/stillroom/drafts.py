@@ -129,7 +129,12 @@ def embed(stages: Stages, drafts: Sequence[Draft]) -> None:
     """Give each draft a vector. A long one is embedded by passage, and gets their mean."""
     bare = [draft for draft in drafts if draft.vector is None]
     pieces = [_pieces(draft.fields["text"]) for draft in bare]
-    texts = [searched_text(piece.heading, piece.text) for each in pieces for piece in each]
+    texts = []
+    for draft, each in zip(bare, pieces, strict=True):
+        if len(each) > 1:
+            texts += [searched_text(piece.heading, piece.text) for piece in each]
+        else:
+            texts.append(_attributed(draft.fields["kind"], draft.fields.get("speaker", ""), each[0].text))
     vectors: Iterator[Any] = iter([None] * len(texts))
     if texts and stages.embedder.model:
         vectors = iter(stages.embedder.embed(texts, "document"))
@@ -152,6 +157,15 @@ def searched_text(heading: str, text: str) -> str:
 
 def searched_text_of(record: Record) -> str:
     return searched_text(record.metadata.get("heading", "") if record.kind == "passage" else "", record.text)
+
+
+def embedded_text_of(record: Record) -> str:
+    return _attributed(record.kind, record.speaker, searched_text_of(record))
+
+
+def _attributed(kind: str, speaker: str, text: str) -> str:
+    """A turn is embedded with its speaker's name, which is what its "I" means."""
+    return f"{speaker}: {text}" if kind == "turn" and speaker else text
 
 
 def follow(part: Record, whole: Record) -> Record:

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from stillroom.drafts import searched_text_of
+from stillroom.drafts import embedded_text_of
 from stillroom.filters import Filter
 from stillroom.ledger import speaker_id
 from stillroom.lifecycle.places import CASES, PATTERNS
@@ -42,7 +42,7 @@ def forget(space: Space, ids: Sequence[str], conditions: dict[str, Any]) -> Forg
 
 def report(space: Space, gone: Sequence[Record], remaining: tuple[str, ...]) -> Forgotten:
     """Finish a forgetting, once it is written."""
-    space.stages.embedder.forget(searched_text_of(record) for record in gone if record.text)
+    space.stages.embedder.forget(embedded_text_of(record) for record in gone if record.text)
     memories = (r for r in gone if r.kind in MEMORY_KINDS and (space.ceiling is None or r.sensitivity <= space.ceiling))
     ids = tuple(record.id for record in sorted(memories, key=lambda record: (record.arrival, record.id)))
     if any(record.path in (CASES, PATTERNS) for record in gone):

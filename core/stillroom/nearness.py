@@ -19,6 +19,7 @@ from stillroom.records import Entry, Record, Vectors
 Codes = NDArray[np.int8]
 
 _CELLS = 1 << 20
+_PIECE = 100_000
 
 
 @frozen
@@ -39,6 +40,15 @@ def quantise(vectors: Vectors) -> tuple[Codes, Vectors]:
     rounded = np.rint(vectors * (127 / peak))
     lengths = np.sqrt(np.einsum("ij,ij->i", rounded, rounded))
     return rounded.astype(np.int8), 1 / np.maximum(lengths, 1)
+
+
+def products(codes: Codes, vector: Vectors) -> Vectors:
+    """Multiply in pieces that stay in the cache, and that BLAS does not wake other threads for."""
+    found = np.empty(len(codes), np.float32)
+    step = max(_PIECE // len(vector), 1)
+    for start in range(0, len(codes), step):
+        np.dot(codes[start : start + step].astype(np.float32), vector, out=found[start : start + step])
+    return found
 
 
 def term_keys(terms: Iterable[str]) -> list[int]:
@@ -83,7 +93,7 @@ class Pool:
 
         `eligible` is read afresh for each probe, so the caller may change it between them.
         """
-        matrix = self.codes.astype(np.float32)
+        matrix = self.codes if len(floors) == 1 else self.codes.astype(np.float32)
         step = max(_CELLS // max(len(matrix), 1), 16)
         for start in range(0, len(floors), step):
             end = min(start + step, len(floors))
@@ -91,7 +101,8 @@ class Pool:
             width = end if probes is self else len(matrix)
             overlap = self._overlaps(probes, start, end, width)
             if matrix.size and probes.codes.size:
-                similarity = probes.codes[start:end].astype(np.float32) @ matrix[:width].T
+                asked = probes.codes[start:end].astype(np.float32)
+                similarity = products(self.codes, asked[0])[None] if len(floors) == 1 else asked @ matrix[:width].T
                 similarity *= probes.factors[start:end, None]
                 similarity *= self.factors[:width]
             else:

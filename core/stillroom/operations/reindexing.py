@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from stillroom.drafts import searched_text_of
+from stillroom.drafts import embedded_text_of
 from stillroom.embedding import Embedder
 from stillroom.errors import ConfigError, StoreError
 from stillroom.filters import Filter
@@ -16,7 +16,7 @@ from stillroom.values import Model
 
 def embedded(entries: Sequence[Entry], embedder: Embedder) -> list[Entry]:
     """Give each searchable entry this embedder's vector, or none if it is off."""
-    texts = {entry.record.id: searched_text_of(entry.record) for entry in entries if entry.searchable}
+    texts = {entry.record.id: embedded_text_of(entry.record) for entry in entries if entry.searchable}
     made = embedder.embed(list(texts.values()), "document") if texts and embedder.model else ()
     vectors = dict(zip(texts, made, strict=False))
     return [evolve(entry, vector=vectors.get(entry.record.id)) for entry in entries]

@@ -167,7 +167,7 @@ class Database:
         with suppress(IndexError):
             return self._idle.pop()
         connection = sqlite3.connect(self.file, self._timeout, isolation_level=None, check_same_thread=False)
-        for setting in ("synchronous = FULL", "secure_delete = ON", "temp_store = MEMORY", "cache_size = -16000"):
+        for setting in ("synchronous = FULL", "secure_delete = ON", "temp_store = MEMORY", "cache_size = -4000"):
             connection.execute(f"PRAGMA {setting}")
         connection.execute("PRAGMA journal_size_limit = 16777216")
         return connection
@@ -193,7 +193,9 @@ class Database:
             if self._is_ready(connection):
                 return
             if was_made:
-                raise StoreError(f"{self.file} is damaged: it is empty. Restore a backup, or delete it to start afresh.")
+                raise StoreError(
+                    f"{self.file} is damaged: it is empty. Restore a backup, or delete it to start afresh."
+                )
             connection.execute("PRAGMA page_size = 8192")
             self._lock(connection, "PRAGMA journal_mode = WAL")
             self._lock(connection)

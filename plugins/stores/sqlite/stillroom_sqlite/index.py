@@ -48,7 +48,7 @@ class Snapshot:
     columns: dict[str, NDArray[Any]]
     codes: Codes
     bits: NDArray[np.uint64]
-    """A row per 64 dimensions, a column per slot: on which side of `centre` each vector lies."""
+    """A column per slot: on which side of `centre` each vector lies, as `paired` packs it."""
     centre: NDArray[np.int8] | None
     alive: NDArray[np.bool_]
     settled: Postings
@@ -59,7 +59,7 @@ class Snapshot:
     @classmethod
     def empty(cls, state: State) -> "Snapshot":
         columns = {name: np.zeros(0, COLUMNS[name]) for name in COLUMNS.names or ()}
-        codes, bits = np.zeros((0, state.dimensions), np.int8), np.zeros((-(-state.dimensions // 64), 0), np.uint64)
+        codes, bits = np.zeros((0, state.dimensions), np.int8), paired(np.zeros((0, state.dimensions), bool)).T
         start = evolve(state, slots=0, retired=0)
         return cls(start, columns, codes, bits, None, np.zeros(0, bool), _NO_POSTINGS, _NO_POSTINGS)
 
@@ -112,7 +112,7 @@ class Snapshot:
                 centre, known = np.floor(codes[:EXACT].mean(axis=0)).astype(np.int8), 0
             for start in range(known, end, EXACT):
                 stop = min(start + EXACT, end)
-                bits[:, start:stop] = pack(codes[start:stop] > centre).T
+                bits[:, start:stop] = paired(codes[start:stop] > centre).T
         return Snapshot(state, columns, codes, bits, centre, alive, *self._merged(postings))
 
     def _merged(self, postings: list[Postings]) -> tuple[Postings, Postings]:
@@ -127,12 +127,22 @@ class Snapshot:
         return settled, _NO_POSTINGS
 
 
+def halves(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Pad the last axis to a multiple of 128, and cut it in two."""
+    if spare := -values.shape[-1] % 128:
+        values = np.concatenate([values, np.zeros((*values.shape[:-1], spare), values.dtype)], axis=-1)
+    middle = values.shape[-1] // 2
+    return values[..., :middle], values[..., middle:]
+
+
 def pack(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:
-    """Pack each row of flags into 64-bit words."""
-    packed = np.packbits(flags, axis=1)
-    if spare := -packed.shape[1] % 8:
-        packed = np.pad(packed, ((0, 0), (0, spare)))
-    return packed.view(np.uint64)
+    return np.packbits(flags, axis=-1).view(np.uint64)
+
+
+def paired(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    """Pack each row's first half, and then where its second half differs, so that a mask can choose between them."""
+    first, second = halves(flags)
+    return pack(np.concatenate([first, first ^ second], axis=-1))
 
 
 def _grown(array: NDArray[Any], used: int, room: int) -> NDArray[Any]:

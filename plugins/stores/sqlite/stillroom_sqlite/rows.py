@@ -73,7 +73,8 @@ def select(connection: sqlite3.Connection, space: int, where: Filter, columns: s
         if value is not None:
             require(f"r.{test} ?", value)
     index, condition = _index(where)
-    sql = f"SELECT {columns} FROM records r INDEXED BY {index} LEFT JOIN bodies b USING (body) WHERE {condition}"
+    bodies = "LEFT JOIN bodies b USING (body)" if _RECORD in columns else ""
+    sql = f"SELECT {columns} FROM records r INDEXED BY {index} {bodies} WHERE {condition}"
     return connection.execute(f"{sql} AND {' AND '.join(clauses)} {tail}", values)
 
 

@@ -36,7 +36,7 @@ CREATE TABLE records (
     inline BLOB
 );
 CREATE UNIQUE INDEX by_id ON records (space, id);
-CREATE INDEX by_path ON records (space, path);
+CREATE INDEX by_path ON records (space, path, kind, sensitivity, expiry);
 CREATE INDEX by_kind ON records (space, kind) WHERE kind != 'fact';
 CREATE INDEX by_key ON records (space, key, path) WHERE key != '';
 CREATE INDEX by_session ON records (space, session, arrival) WHERE session != '';

@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 
 from stillroom.candidates import Integers, Search, rarity
 from stillroom.filters import Filter
-from stillroom.nearness import Codes, Pool, best, quantise, spread, term_keys
+from stillroom.nearness import Codes, Pool, best, products, quantise, spread, term_keys
 from stillroom.records import NEVER, Entry, Vectors, label
 from stillroom_sqlite.blocks import COUNT_MASK, KEY_SHIFT, directory_term, slots_of, tag_term
-from stillroom_sqlite.index import EXACT, Snapshot, pack
+from stillroom_sqlite.index import EXACT, Snapshot, halves, pack
 
 Mask = NDArray[np.bool_]
 
-_SHORTLIST = 512
+_SHORTLIST = 256
 _EXACT_NEIGHBOURS = 8192
 _SAMPLE_STEP = 16
-_STEP = 1 << 15
+_WORDS = 48_000
 
 
 @frozen(eq=False)
@@ -166,14 +166,15 @@ def _best_holders(index: Snapshot, slots: Integers, weights: Vectors, limit: int
 
 
 def _scores(index: Snapshot, slots: Integers, code: Codes) -> Vectors:
-    products: Vectors = index.codes.take(slots, axis=0).astype(np.float32) @ code.astype(np.float32)
-    products *= index.columns["factor"][slots]
-    return products
+    scores = products(index.codes.take(slots, axis=0), code.astype(np.float32))
+    scores *= index.columns["factor"][slots]
+    return scores
 
 
 def _nearest(index: Snapshot, mask: Mask, total: int, code: Codes, limit: int) -> Integers:
-    wanted = max(_SHORTLIST, 4 * limit)
-    if index.centre is None or total <= max(wanted, EXACT):
+    # Signs tell less apart when there are more rows or fewer dimensions.
+    wanted = int(max(_SHORTLIST, 4 * limit) * max(total / 100_000, 1) ** 0.5 * max(384 / len(code), 1) ** 3)
+    if index.centre is None or total <= max(2 * wanted, EXACT // 4):
         slots = mask.nonzero()[0]
     else:
         slots = _shortlist(index, mask, total, code.astype(np.int16) - index.centre, wanted)
@@ -182,20 +183,24 @@ def _nearest(index: Snapshot, mask: Mask, total: int, code: Codes, limit: int) -
 
 
 def _shortlist(index: Snapshot, mask: Mask, total: int, offset: NDArray[np.int16], wanted: int) -> Integers:
-    """Return about `wanted` slots whose signs differ least from the query's, where the query's are firm."""
-    size = np.abs(offset)
-    signs, firm = pack(np.stack([offset > 0, size >= np.partition(size, len(size) * 3 // 8)[len(size) * 3 // 8]]))
-    slots = mask.nonzero()[0] if total < len(mask) // 4 else None
+    """Return about `wanted` slots whose signs differ least from the query's.
+
+    Of each pair of dimensions, only the one in which the query is further from the centre counts. That halves
+    the work, and keeps as many of the nearest as counting all of them does.
+    """
+    first, second = halves(offset)
+    takes_second = np.abs(second) > np.abs(first)
+    choices, signs = pack(takes_second)[:, None], pack(np.where(takes_second, second, first) > 0)[:, None]
+    slots = mask.nonzero()[0] if total < len(mask) // 8 else None
     bits = index.bits[:, : len(mask)] if slots is None else index.bits.take(slots, axis=1)
-    distance: NDArray[Any] = np.zeros(bits.shape[1], np.uint8 if len(size) <= 384 else np.uint16)
-    scratch = np.empty(min(_STEP, len(distance)), np.uint64)
-    for start in range(0, len(distance), _STEP):
-        part = distance[start : start + _STEP]
-        words = scratch[: len(part)]
-        for row, sign, care in zip(bits, signs, firm, strict=True):
-            np.bitwise_xor(row[start : start + _STEP], sign, out=words)
-            words &= care
-            part += np.bitwise_count(words)
+    distance: NDArray[Any] = np.empty(bits.shape[1], np.uint8 if len(first) < 255 else np.uint16)
+    step = max(_WORDS // len(signs), 1)
+    for start in range(0, len(distance), step):
+        part = bits[:, start : start + step]
+        words = part[len(signs) :] & choices
+        words ^= part[: len(signs)]
+        words ^= signs
+        np.add.reduce(np.bitwise_count(words), dtype=distance.dtype, out=distance[start : start + step])
     if slots is None and total < len(mask):
         distance[~mask] = np.iinfo(distance.dtype).max
     # A sample tells how far the wanted ones reach, at a fraction of the cost of sorting.
