@@ -117,6 +117,21 @@ class Hooks(Protocol):
         """
 
     @hookspec
+    def apportion(
+        self,
+        texts: Sequence[str],
+        weights: Sequence[float],
+        fees: Sequence[int],
+        tokens: int,
+        query: str,
+        count: TokenCounter,
+    ) -> list[str]:
+        """Compressor, optional: share `tokens` among texts that compete for them; return what to keep of each.
+
+        Weights are from 0 to 1. Keeping any of a text costs its fee as well.
+        """
+
+    @hookspec
     def decay(self, usages: Sequence[Usage], now: datetime) -> list[Level]:
         """Decay policy: at what level does each memory stand now?"""
 
