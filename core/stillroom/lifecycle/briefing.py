@@ -59,7 +59,7 @@ def brief(space: Space, budget: int, situation: str | None) -> Brief:
 
 def _relevant(space: Space, situation: str) -> list[str]:
     given = dict.fromkeys(("budget", "tags", "boost_tags", "since", "until", "as_of", "max_sensitivity", "vector"))
-    given |= {"explain": None, "include_expired": False, "limit": _RELEVANT_PATTERNS, "under": places.PATTERNS}  # type: ignore[dict-item]
+    given |= {"explain": None, "include_expired": False, "limit": _RELEVANT_PATTERNS, "under": places.PATTERNS}
     return [hit.id for hit in reading.recall(space, request.parse(space, situation, given)).hits]
 
 

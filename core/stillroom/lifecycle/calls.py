@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from stillroom import arguments, paths
 from stillroom.errors import InputError
+from stillroom.lifecycle import decay
 from stillroom.lifecycle.places import SESSIONS
+from stillroom.records import MEMORY_KINDS
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -48,6 +50,14 @@ class Lifecycle:
         from stillroom.lifecycle.session import listed
 
         return listed(self._space)
+
+    def levels(self, *ids: str) -> dict[str, str]:
+        """Return where decay has put these memories, or else all: "full", "sentences", "placeholder" or "evicted"."""
+        with self._space.reading() as shelf:
+            records = list(map(shelf.find, ids)) or shelf.records(kinds=MEMORY_KINDS, max_sensitivity=shelf.ceiling)
+            records.sort(key=lambda record: (record.arrival, record.id))
+            found = decay.levels(shelf, self._space.stages, records)
+        return {record.id: level.name.lower() for record, level in zip(records, found, strict=True)}
 
     def brief(self, situation: str | None = None, *, budget: int = 600) -> Brief:
         """Return what to know before a conversation: profile, preferences, patterns, recent events, open conflicts.

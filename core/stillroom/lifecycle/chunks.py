@@ -1,6 +1,5 @@
 """Checking the chunks that `distill` is given."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Real
@@ -14,6 +13,7 @@ from stillroom.errors import InputError
 from stillroom.records import Vectors
 
 MOST = 5000
+_HUGE = 1e30
 _KEYS = frozenset(("id", "text", "score", "vector", "embedding", "metadata", "cache_control"))
 
 
@@ -67,7 +67,7 @@ def _one(chunk: Mapping[str, Any], number: int) -> Given:
         raise InputError(f"Expected a text or a mapping with a text, not {type(chunk).__name__}.")
     get = chunk.get
     id, score, vector, metadata = get("id"), get("score"), get("vector"), get("metadata")
-    if score is not None and not (isinstance(score, float | Real) and abs(score) < 1e30 and not math.isnan(score)):
+    if score is not None and not (isinstance(score, float | Real) and score < _HUGE and -score < _HUGE):
         raise InputError(f"score must be a finite number, not {str(score)[:40]!r}.")
     if metadata is not None and not isinstance(metadata, Mapping):
         raise InputError(f"metadata must be a mapping, not {type(metadata).__name__}.")

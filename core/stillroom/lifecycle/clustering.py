@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stillroom.neighbours import pair
 from stillroom.records import Record, Vectors
@@ -83,9 +84,9 @@ class Comparison:
                 leaders[n] = other
 
 
-def _by_distance(close: "np.typing.NDArray[np.bool_]", leaders: list[int], frozen: int) -> None:
+def _by_distance(close: NDArray[np.bool_], leaders: list[int], frozen: int) -> None:
     np.fill_diagonal(close, False)
-    for n in close.any(axis=1).nonzero()[0].tolist():
+    for n in np.flatnonzero(close.any(axis=1)).tolist():
         if leaders[n] == n:
             for other in close[n].nonzero()[0].tolist():
                 if other > n and other >= frozen and leaders[other] == other:

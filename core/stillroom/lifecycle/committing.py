@@ -12,10 +12,12 @@ from stillroom.erasing import tombstone_id
 from stillroom.errors import InputError
 from stillroom.filters import Filter
 from stillroom.lifecycle import patterns
+from stillroom.lifecycle.messages import role_of
 from stillroom.lifecycle.results import Committed, Learned, Rejected
 from stillroom.records import Entry, Record, digest, micros
 from stillroom.results import Receipt
 from stillroom.space import Shelf, Space
+from stillroom.stages import Stages
 from stillroom.text import terms
 from stillroom.versions import Versions
 
@@ -35,7 +37,7 @@ def commit(space: Space, session: str, case: patterns.Case | None) -> Committed:
         turns = sorted(shelf.records(kinds=("turn",), **where), key=lambda turn: (turn.arrival, turn.id))
     read = set(mark.metadata["read"])
     fresh = {turn.id: turn for turn in turns if digest(turn.id) not in read and turn.expiry > micros(shelf.now)}
-    checked, rejected = _drafts(space, stages.extract(list(fresh.values())) if fresh else [], fresh)
+    checked, rejected = _drafts(space, _extracted(stages, turns, fresh), fresh)
     drafts.embed(stages, checked)
     found: defaultdict[str, list[Learned]] = defaultdict(list)
     if fresh:
@@ -55,6 +57,16 @@ def commit(space: Space, session: str, case: patterns.Case | None) -> Committed:
         recorded, pattern = patterns.record(space, case, session, turns[-1] if turns else None)
         result = evolve(result, case=recorded, pattern=pattern)
     return result
+
+
+def _extracted(stages: Stages, turns: Sequence[Record], fresh: Mapping[str, Record]) -> list[Mapping[str, Any]]:
+    """Show the extractor the new turns, after the assistant's last if the first of them answers it."""
+    if not fresh:
+        return []
+    first = next(n for n, turn in enumerate(turns) if turn.id in fresh)
+    asked = [turn for turn in turns[:first][-1:] if role_of(turn) == "assistant"]
+    items = stages.extract([*asked, *fresh.values()])
+    return [item for item in items if not (asked and item.get("source") == asked[0].id)]
 
 
 def _drafts(

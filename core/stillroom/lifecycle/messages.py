@@ -122,7 +122,7 @@ def _call(call: object) -> list[Any]:
 def _depth(value: object) -> int:
     depth, level = 0, [value]
     while level := [each for each in level if isinstance(each, dict | list)]:
-        depth, level = depth + 1, [v for each in level for v in (each.values() if isinstance(each, dict) else each)]  # type: ignore[attr-defined]
+        depth, level = depth + 1, [v for each in level for v in (each.values() if isinstance(each, dict) else each)]
     return depth
 
 

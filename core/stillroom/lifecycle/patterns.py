@@ -26,6 +26,9 @@ _MOST_APPROACHES = 4
 _SUCCESSES = ("accepted", "succeeded", "success", "worked", "resolved", "fixed", "passed", "成功", "接受", "采纳")
 _NEGATIONS = frozenset(("no", "not", "without", "never"))
 
+_Wording = tuple[frozenset[str], bool]
+"""An approach's terms, and whether it is negated."""
+
 
 @frozen
 class Case:
@@ -143,8 +146,8 @@ def _pattern(id: str, group: str, cases: Sequence[Record]) -> Record | None:
         return None
     outcomes = Counter(case.metadata["outcome"] for case in cases)
     counted = next((word for word in _SUCCESSES if word in outcomes), outcomes.most_common(1)[0][0])
-    tried: defaultdict[object, dict[str, Record]] = defaultdict(dict)
-    names: dict[object, str] = {}
+    tried: defaultdict[_Wording, dict[str, Record]] = defaultdict(dict)
+    names: dict[_Wording, str] = {}
     for case in cases:
         for approach in case.metadata["approaches"]:
             key = frozenset(terms(approach)), bool(_NEGATIONS.intersection(approach.lower().split()))

@@ -1,0 +1,165 @@
+import pytest
+from attrs import define
+from support.fakes import HashEmbedder
+
+from stillroom import InputError, Stillroom, hookimpl
+from stillroom.lifecycle import upkeep
+
+SITUATION = "Explaining how to call an API"
+
+
+def facts(room, under="/"):
+    return [memory for memory in room.memories(under=under) if memory.kind == "fact"]
+
+
+def say(room, *texts, session="chat"):
+    room.session(session).push_many({"role": "user", "text": text} for text in texts)
+    return room.session(session).commit()
+
+
+def case(room, name, approach, outcome, situation=SITUATION):
+    return room.session(name).commit(situation=situation, approach=approach, outcome=outcome)
+
+
+def test_a_committed_preference_ranks_above_the_transcript(real_room):
+    session = real_room.session("chat")
+    session.push("assistant", "Before I format the file: do you prefer tabs or spaces?")
+    session.push("user", "I prefer tabs for indentation. Can you reformat it?", speaker="Lio")
+    session.push("assistant", "Done, the file is indented with tabs.")
+    [learned] = session.commit().stored
+    for query in ("Does Lio prefer tabs or spaces?", "indentation preference", "How should I indent this?"):
+        assert real_room.recall(query).hits[0].id == learned.id
+    assert (learned.text, learned.path) == ("I prefer tabs for indentation.", "/user/preferences")
+
+
+def test_a_commit_returns_the_difference(room, clock):
+    [porto] = say(room, "I live in Porto.").stored
+    clock.advance(days=40)
+    result = say(room, "I moved to Ghent yesterday.")
+    assert (result.turns, [each.text for each in result.stored]) == (1, ["I moved to Ghent on 2026-07-10."])
+    assert [each.replaced for each in result.updated] == [(porto.id,)]
+    assert room.session("chat").commit().turns == 0
+
+
+def test_a_return_to_an_earlier_fact_within_one_commit_is_kept(room):
+    say(room, "I like olives.")
+    say(room, "I do not like olives.", "I like olives.", session="later")
+    assert [each.text for each in facts(room) if each.status == "current"] == ["I like olives."]
+
+
+def test_an_answer_is_read_with_a_question_that_was_already_committed(room):
+    room.session("chat").push("assistant", "Do you prefer tabs or spaces?")
+    room.session("chat").commit()
+    assert [each.text for each in say(room, "Tabs, please.").stored] == ["I prefer tabs."]
+
+
+@define(eq=False)
+class Clumsy:
+    @hookimpl
+    def extract(self, turns):
+        good = [{"text": text, "source": turns[0].id} for text in ("Tea is at four.", "Rex is a pug.", "Bins go out.")]
+        return [*good[:2], {"text": "", "source": turns[0].id}, good[2]]
+
+
+def test_a_malformed_fact_is_reported_and_a_retry_makes_no_copies(tmp_path):
+    with Stillroom(tmp_path, config={"embedder": HashEmbedder(), "extractor": Clumsy()}) as room:
+        result = say(room, "Anything")
+        assert (len(result.stored), [each.reason for each in result.rejected]) == (3, ["The text is empty."])
+        room.session("chat").commit()
+        # Under a ceiling the turns are read afresh, as they are after a commit that broke off.
+        assert len(room.within(max_sensitivity=2).session("chat").commit().duplicates) == 3
+        assert [each.confirmations for each in facts(room)] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("inject", ["system", "user", "bare", "brief"])
+def test_recalled_context_never_becomes_a_fact_or_a_confirmation(room, clock, inject):
+    say(room, "I prefer tabs.", "I live in Porto.")
+    room.remember("I like oolong tea")
+    before = facts(room)
+    for n in range(20):
+        clock.advance(hours=1)
+        context = room.brief() if inject == "brief" else room.recall("tabs, Porto and oolong tea", budget=200)
+        text = "\n".join(hit.text for hit in context.hits if hit.kind == "fact") if inject == "bare" else context.text
+        session = room.session(f"round {n}")
+        session.push("system" if inject == "system" else "user", f"{text}\n\nWhat do you suggest?")
+        session.push("assistant", "You prefer tabs. I like oolong tea too.")
+        session.commit()
+    assert facts(room) == before
+
+
+def test_forgetting_a_turn_erases_its_facts(room):
+    [learned] = say(room, "I am allergic to peanuts.").stored
+    assert set(room.forget(learned.source).ids) == {learned.source, learned.id}
+
+
+def test_a_forgotten_fact_returns_only_if_it_is_said_again(room):
+    room.session("earlier").push("user", "I am allergic to peanuts.")
+    [learned] = say(room, "I am allergic to peanuts.").stored
+    assert room.forget(learned.id).remaining == (learned.source,)
+    room.session("chat").commit()
+    assert (len(room.session("earlier").commit().rejected), facts(room)) == (1, [])
+    assert len(say(room, "I am allergic to peanuts.", session="later").stored) == 1
+
+
+def test_a_fact_is_as_sensitive_as_its_turn(room):
+    room.session("chat").push("user", "I work at Lumen Mills.", sensitivity="internal")
+    assert room.within(max_sensitivity=0).session("chat").commit().turns == 0
+    room.session("chat").commit()
+    assert [each.sensitivity for each in facts(room)] == [2]
+    assert room.within(max_sensitivity=1).brief().text == ""
+
+
+def test_each_turn_of_a_long_session_is_read_once(room):
+    assert [say(room, *(f"Line {n}" for n in range(size))).turns for size in (130, 1, 0, 150, 2)] == [130, 1, 0, 150, 2]
+
+
+def test_patterns_count_honestly_and_are_recalled(real_room):
+    room = real_room
+    for n in range(18):
+        case(room, f"with {n}", "a code example", n < 13)
+    for n in range(13):
+        last = case(room, f"without {n}", [], n < 4, situation="Explaining how to call the API")
+    case(room, "elsewhere", "a code example", True, situation="Choosing a birthday present")
+    counts = "with a code example, accepted 13 of 18 times; without, 4 of 13"
+    assert last.pattern.text == f"{SITUATION}: {counts}."
+    assert case(room, "with 0", "a code example", True).pattern.text == last.pattern.text
+    assert room.recall("The user wants to know how to use our REST API", budget=150).hits[0].id == last.pattern.id
+    assert counts in room.brief("documenting an API call").text
+    assert len(facts(room, "/agent/patterns")) == 1
+
+
+def test_forgetting_keeps_patterns_true(room):
+    results = [case(room, str(n), "a diagram" if n else "a limerick", n > 1) for n in range(4)]
+    assert [bool(each.pattern) for each in results] == [False, False, True, True]
+    room.forget(results[0].case.id)
+    [pattern] = facts(room, "/agent/patterns")
+    assert pattern.text == f"{SITUATION}: with a diagram, accepted 2 of 3 times."
+    room.forget(pattern.id)
+    upkeep(room._space)
+    assert case(room, "next", "a diagram", True).pattern is None
+    assert facts(room, "/agent/patterns") == []
+
+
+def test_half_a_case_is_refused(room):
+    with pytest.raises(InputError, match="situation, an approach and an outcome"):
+        room.session("chat").commit(situation=SITUATION)
+
+
+def test_a_briefing_holds_what_is_current_within_any_budget(room, clock):
+    say(room, "I ran a marathon yesterday.", "I live in Porto.")
+    clock.advance(days=90)
+    say(room, "I now live in Ghent.", "I prefer tabs.", "I have an exam tomorrow.")
+    room.remember_many(
+        {"text": f"I collect stamp series {n}", "path": "/user/profile", "key": str(n)} for n in range(40)
+    )
+    room.remember("The standup is at 9:00")
+    assert room.remember("The standup is at 9:30").outcome in ("conflict", "updated")
+    room.remember("The wifi channel is 6", path="/home")
+    room.remember("The wifi channel is 11", path="/home")
+    for n in range(3):
+        case(room, str(n), "a diagram", True)
+    whole = room.brief(budget=5000)
+    assert ("Ghent" in whole.text, "Porto" in whole.text, "marathon" in whole.text) == (True, False, False)
+    headings = ["Profile", "Preferences", "Patterns", "Recent events", "Open conflicts"]
+    assert list(room.brief(budget=250).sections) == headings
+    assert all(room.brief(budget=budget).tokens <= budget for budget in range(0, 300, 13))
