@@ -54,7 +54,7 @@ def load(url, clients, seconds, request):
         with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
             for n in count():
                 if (began := time.perf_counter()) > start + seconds:
-                    return answers
+                    break
                 try:
                     connection.request(*request(number, n))
                     reply = connection.getresponse()
@@ -63,6 +63,7 @@ def load(url, clients, seconds, request):
                 except (OSError, HTTPException) as error:
                     answers.append((time.perf_counter() - began, type(error).__name__))
                     connection.close()
+        return answers
 
     start = time.perf_counter()
     with ThreadPoolExecutor(clients) as pool:

@@ -1,9 +1,14 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event, Semaphore
 
 import pytest
+from attrs import define
 from click.testing import CliRunner
+from support.fakes import HashEmbedder
+from support.serving import client, in_thread
 
+from stillroom import hookimpl
 from stillroom_cli.main import main
 
 SECRET_NOTE = "The merger with Lumen Mills closes in May"
@@ -150,3 +155,25 @@ def test_serve_refuses_an_unsafe_start(tmp_path, monkeypatch, options, keys, mes
     assert result.exit_code == 2
     assert message in result.output
     assert "hunter2" not in result.output
+
+
+def test_a_recall_does_not_queue_behind_stuck_writes(tmp_path):
+    stuck, release = Semaphore(0), Event()
+
+    @define(eq=False)
+    class Slow(HashEmbedder):
+        @hookimpl
+        def embed(self, texts):
+            if texts[0].startswith("Stuck"):
+                stuck.release()
+                release.wait(30)
+            return HashEmbedder.embed(self, texts)
+
+    with in_thread(tmp_path, {"embedder": Slow()}, threads=1) as url, client(url) as api, ThreadPoolExecutor() as pool:
+        api.remember("Tea is at four")
+        writes = [pool.submit(api.remember, f"Stuck {n}") for n in range(3)]
+        assert stuck.acquire(timeout=30)
+        assert api.recalled("tea") == ["Tea is at four"]
+        assert not any(write.done() for write in writes)
+        release.set()
+        assert len({write.result() for write in writes}) == 3

@@ -72,7 +72,7 @@ def test_the_tree_is_browsed_by_tier_and_by_page(page, api):
 
 
 def test_conflicts_are_settled_and_stored_text_stays_text(page, tmp_path):
-    config = {"embedder": HashEmbedder(), "conflict": {"use": "band"}}
+    config = {"embedder": HashEmbedder(), "conflict": {"use": "band", "low": 0, "high": 0.5}}
     with in_thread(tmp_path, config) as url, client(url) as api:
         for path in (f"/{MARKUP}", "/other"):
             api.remember(f"{MARKUP} deploys go out on Monday", path=path, id=f"{path} 1")

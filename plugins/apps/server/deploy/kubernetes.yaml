@@ -34,7 +34,7 @@ spec:
           # A placeholder that no registry resolves.
           image: registry.example.com/stillroom:0.1.0
           # Add an --allow-host for each name by which clients reach it.
-          args: [serve, --host=0.0.0.0, --port=8080, --allow-host=stillroom]
+          args: [serve, --host=0.0.0.0, --port=8080, --threads=4, --allow-host=stillroom]
           ports:
             - { name: http, containerPort: 8080 }
           env:

@@ -4,27 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from datetime import datetime
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from attrs import frozen
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
-from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.types import Receive, Scope, Send
 
 from stillroom import Stillroom, folders
 from stillroom import config as configs
-from stillroom_mcp.http import http_app
+from stillroom_server import lanes
 from stillroom_server.access import Access
 from stillroom_server.failures import explain_errors
 from stillroom_server.guard import Guard
 from stillroom_server.monitor import Monitor, Watch
 from stillroom_server.routes import chunks, reading, service, sessions, tree, writing
+from stillroom_server.tools import Tools
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import TracerProvider
@@ -41,20 +38,20 @@ def create_app(
     clock: Callable[[], datetime] = datetime.now,
     access: Access | None = None,
     tracing: TracerProvider | None = None,
+    threads: int = lanes.THREADS,
 ) -> FastAPI:
     """Open a memory, as `Stillroom` does, and return an app that serves it until its lifespan ends."""
     monitor = Monitor(tracing)
     room = Stillroom(folder, config=_observed(config, folder, monitor), space=space, clock=clock)
     service.touch_store(room)
-    mcp = _Mcp({each: http_app(_room_of, read_only=each == "read") for each in ("read", "write")})
+    tools = Tools()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with AsyncExitStack() as stack:
-            stack.enter_context(room)
-            for each in mcp.by_access.values():
-                await stack.enter_async_context(each.router.lifespan_context(each))
-            yield
+        lanes.open_lanes(threads)
+        with room:
+            async with tools.running():
+                yield
 
     app = FastAPIOffline(
         title="Stillroom",
@@ -72,7 +69,7 @@ def create_app(
         app.include_router(module.router)
     app.include_router(service.pages)
     app.mount("/static", StaticFiles(directory=service.STATIC))
-    app.router.add_route("/mcp", mcp, include_in_schema=False)  # type: ignore[arg-type]
+    app.router.add_route("/mcp", tools, include_in_schema=False)  # type: ignore[arg-type]
     explain_errors(app)
     app.add_middleware(Guard, room=room, access=access or Access())
     app.add_middleware(Watch, monitor=monitor)
@@ -89,21 +86,6 @@ def _observed(config: configs.Source, folder: str | os.PathLike[str] | None, mon
         config = configs.read(file) if file else {}
     observers = config.get("observer", [])
     return {**config, "observer": [*(observers if isinstance(observers, list | tuple) else [observers]), monitor]}
-
-
-def _room_of(request: Request) -> Stillroom:
-    room: Stillroom = request.scope["caller"].room
-    return room
-
-
-@frozen
-class _Mcp:
-    """Gives a key that only reads the MCP server that has no tool to write."""
-
-    by_access: Mapping[str, Starlette]
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self.by_access[scope["caller"].key.access](scope, receive, send)
 
 
 def _describe_guard(app: FastAPI) -> None:

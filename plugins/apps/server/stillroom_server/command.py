@@ -31,6 +31,13 @@ _LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
     show_envvar=True,
     help="Send spans to this OTLP/HTTP collector.",
 )
+@click.option(
+    "--threads",
+    type=click.IntRange(1, 256),
+    default=2,
+    show_default=True,
+    help="How many reads, and how many writes, run at once. Raise it for a remote store or model.",
+)
 @click.option("--quiet", is_flag=True, help="Log only failures.")
 @click.pass_obj
 def serve(
@@ -41,6 +48,7 @@ def serve(
     allow_host: tuple[str, ...],
     max_body: int,
     otlp: str | None,
+    threads: int,
     quiet: bool,
 ) -> None:
     """Serve the REST API, MCP over HTTP and the inspector page."""
@@ -52,14 +60,21 @@ def serve(
 
     from stillroom_server.access import Access, is_loopback, read_keys
     from stillroom_server.app import create_app
+    from stillroom_server.lanes import share_one_heap
     from stillroom_server.monitor import exporting_to
 
     access = Access(keys=read_keys(keys) if keys else (), hosts=allow_host, max_body=max_body * 2**20)
     if not access.keys and not is_loopback(host):
         raise ConfigError(f"Serving on {host!r} would open your memory to the network. Pass --keys FILE.")
+    share_one_heap()
     tracing = exporting_to(otlp) if otlp else None
     app = create_app(
-        invocation.folder, config=invocation.config, space=invocation.space, access=access, tracing=tracing
+        invocation.folder,
+        config=invocation.config,
+        space=invocation.space,
+        access=access,
+        tracing=tracing,
+        threads=threads,
     )
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializ
 from typing_extensions import TypedDict
 
 from stillroom import Memory, Record, limits, to_json
+from stillroom_server.lanes import LaneRoute
 
 BATCH = 1000
 """The most entries, ids or chunks that one request may hold."""
@@ -69,7 +70,7 @@ def router(prefix: str, tag: str) -> APIRouter:
     responses: dict[int | str, dict[str, Any]] = {
         status: {"model": Failure, "description": meaning} for status, meaning in _FAILURES.items()
     }
-    return APIRouter(prefix=prefix, tags=[tag], responses=responses)
+    return APIRouter(prefix=prefix, tags=[tag], responses=responses, route_class=LaneRoute)
 
 
 class AsResult:

@@ -9,11 +9,12 @@ from fastapi import HTTPException, Request
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from stillroom import InputError, Receipt, Stillroom, arguments, limits
+from stillroom import InputError, Receipt, Stillroom, StoreError, arguments, limits
 from stillroom.lifecycle.results import Distilled
 from stillroom.text import count_tokens
 from stillroom_server import shapes
 from stillroom_server.guard import Identified, Reader, writable
+from stillroom_server.routes.service import touch_store
 from stillroom_server.shapes import (
     BATCH,
     Batch,
@@ -307,9 +308,7 @@ def retrieve(request: Request, caller: Identified, body: RetrieveRequest) -> Ret
             raise HTTPException(403, f"The key {caller.key.name!r} does not list that index among its collections.")
         if conditions or body.namespace:
             raise InputError("A filter or namespace cannot be applied to an outside index. Leave it out.")
-        found = room.search_collection(
-            body.query, body.index, body.text_field, limit=limit, vector=body.query_embedding
-        )
+        found = _outside(room, body, limit)
     else:
         hits = room.recall(body.query, budget=None, limit=limit, vector=body.query_embedding, **conditions).hits
         found = [
@@ -323,3 +322,12 @@ def retrieve(request: Request, caller: Identified, body: RetrieveRequest) -> Ret
         total_latency_ms=round(_since(start)),
     )
     return Retrieved(chunks=_kept(result), stats=stats)
+
+
+def _outside(room: Stillroom, body: RetrieveRequest, limit: int) -> Chunks:
+    try:
+        return room.search_collection(body.query, body.index, body.text_field, limit=limit, vector=body.query_embedding)
+    except StoreError as error:
+        # If the store itself answers, the fault lies with the index that was named.
+        touch_store(room)
+        raise InputError(str(error)) from None

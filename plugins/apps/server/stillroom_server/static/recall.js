@@ -5,6 +5,7 @@ import { showTimeline } from "./versions.js";
 
 const COLOURS = ["#2a9d8f", "#e9a23b", "#5b7fdb", "#d1619b", "#8a6fd1", "#7fae3f", "#3fa9cf", "#c9714a", "#8b939b"];
 const FIRST_SIGNALS = ["meaning", "words"];
+const PREVIEW = 80;
 const form = byId("ask").elements;
 const prompt = byId("answer").firstElementChild;
 const latest = latestOnly();
@@ -55,6 +56,7 @@ async function identify(words) {
   return matches[0]?.id ?? words;
 }
 
+const preview = ({ id, preview: start }) => ([...start].length < PREVIEW ? start || id : `${start}…`);
 const gains = (decision) => Object.entries(decision.signals).filter(([, part]) => part > 0);
 
 function group(id, title, rows, otherwise) {
@@ -77,7 +79,7 @@ function candidate(decision, hit, scale) {
   const share = ([name, part]) => `${name.replaceAll("_", " ")} ${part > 0 ? `${Math.round((100 * part) / total)}%` : part.toFixed(1)}`;
   return el(`article.candidate.${decision.outcome}`, {},
     el("div", {},
-      text(hit?.text ?? (decision.preview || decision.id)),
+      text(hit?.text ?? preview(decision)),
       el("div.facts", {},
         decision.path && link(decision.path),
         hit && [day(hit.at), el("span.quiet", {}, `${hit.tier} · ${plural(decision.tokens, "token")}`)],

@@ -1,0 +1,52 @@
+"""The threads on which routes call the memory.
+
+They are few: more would only fight for the interpreter, and each holds memory of its own. Reads, writes and
+chunks have their own, so that a recall never queues behind a locked store or a long batch.
+"""
+
+import ctypes
+import platform
+from collections.abc import Callable
+from functools import partial, wraps
+from inspect import iscoroutinefunction, signature
+from typing import Any
+
+from anyio import CapacityLimiter, to_thread
+from anyio.lowlevel import RunVar
+from fastapi.routing import APIRoute
+
+from stillroom_server.guard import Writer
+
+THREADS = 2
+_M_ARENA_MAX = -8
+
+_lanes: RunVar[dict[str, CapacityLimiter]] = RunVar("lanes")
+
+
+def open_lanes(threads: int) -> None:
+    """Give the running event loop this many threads for each kind of work."""
+    _lanes.set({kind: CapacityLimiter(threads) for kind in ("reads", "writes", "chunks")})
+    # MCP's tools run on the default lane.
+    to_thread.current_default_thread_limiter().total_tokens = 2 * threads
+
+
+def share_one_heap() -> None:
+    """Stop glibc from giving each thread a heap of its own, which costs a busy server some 40 MB."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+class LaneRoute(APIRoute):
+    def __init__(self, path: str, endpoint: Callable[..., Any], **settings: Any) -> None:
+        if not iscoroutinefunction(endpoint):
+            writes = any(each.annotation is Writer for each in signature(endpoint).parameters.values())
+            endpoint = _on("writes" if writes else "chunks" if "Chunks" in settings["tags"] else "reads", endpoint)
+        super().__init__(path, endpoint, **settings)
+
+
+def _on(lane: str, endpoint: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(endpoint)
+    async def run(**arguments: Any) -> Any:
+        return await to_thread.run_sync(partial(endpoint, **arguments), limiter=_lanes.get()[lane])
+
+    return run

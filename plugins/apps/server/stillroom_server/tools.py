@@ -1,0 +1,48 @@
+"""MCP over HTTP, for whichever caller the guard let in."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+from anyio import Lock, create_task_group, sleep_forever, to_thread
+from anyio.abc import TaskGroup, TaskStatus
+from starlette.requests import Request
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from stillroom import Stillroom
+
+
+class Tools:
+    """An ASGI app. The SDK takes 30 MB and a second to load, so that waits for the first MCP request."""
+
+    _tasks: TaskGroup
+
+    def __init__(self) -> None:
+        self._by_access: dict[str, ASGIApp] = {}
+        self._starting = Lock()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with create_task_group() as self._tasks:
+            yield
+            self._tasks.cancel_scope.cancel()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        access = scope["caller"].key.access
+        async with self._starting:
+            if access not in self._by_access:
+                self._by_access[access] = await self._tasks.start(_serve, access == "read")
+        await self._by_access[access](scope, receive, send)
+
+
+async def _serve(read_only: bool, *, task_status: TaskStatus[ASGIApp]) -> None:
+    http = await to_thread.run_sync(import_module, "stillroom_mcp.http")
+    app = http.http_app(_room_of, read_only=read_only)
+    async with app.router.lifespan_context(app):
+        task_status.started(app)
+        await sleep_forever()
+
+
+def _room_of(request: Request) -> Stillroom:
+    room: Stillroom = request.scope["caller"].room
+    return room
