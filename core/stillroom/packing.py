@@ -5,8 +5,6 @@ from collections.abc import Hashable, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from stillroom.hooks import Hooks
-from stillroom.manager import Call
 from stillroom.rendering import POINTERS, Pick, line, pointer, render, section
 from stillroom.results import Decision, Hit, Tier
 from stillroom.space import Space
@@ -21,6 +19,8 @@ _SHORTENINGS = 3
 """How many picks are tried for the room that whole ones leave."""
 _CONTENDERS = 4
 """How many passages share what room there is when not all fit."""
+_WHOLE_SHARE = 0.5
+"""A passage is taken whole if it needs no more than this much of the room that is left."""
 _POINTERS, _POINTER_SHARE, _POINTER_ABSTRACT = 5, 0.2, 24
 _LEAST_FOR_POINTERS = 250
 _REASONS = {"L1": "too long for the budget that was left", "L0": "no room for it, so the reply points to it"}
@@ -84,7 +84,7 @@ class _Packer:
             if record.kind == "passage" and shared:
                 continue
             entry, cost = self._whole(n)
-            if record.kind == "passage" and crowded and cost > self._left / 3:
+            if record.kind == "passage" and crowded and cost > self._left * _WHOLE_SHARE:
                 shared = self._share([other for other in passages if other >= n][:_CONTENDERS])
                 if shared:
                     continue
@@ -120,7 +120,7 @@ class _Packer:
         """Return a pick's section, and what its heading and the blank line before it would still cost."""
         key, heading = section(self._picks[n].scored.record)
         if key in self._opened:
-            return key, 0
+            return key, int(self._picks[n].scored.record.kind == "passage")
         return key, (self._count(heading) + 1 if heading else 0) + bool(self._opened)
 
     def _put(self, n: int, text: str, entry: str, cost: int) -> bool:
@@ -153,14 +153,14 @@ class _Packer:
 
     def _share(self, group: list[int]) -> bool:
         """Let the compressor divide the room among these passages, if it knows how."""
-        for call in _sharers(self._space):
+        for call in self._space.stages.plugins.calls("compressor", "apportion"):
             picks, chosen = self._picks, set(self._passages)
             others = [n for n in range(group[0], len(picks)) if n not in chosen]
             room = int(self._left - min(self._need(others, self._left), self._left / 3))
             fees, seen = [], set()
             for n in group:
                 key, fee = self._opening(n)
-                fees.append(1 if key in seen else fee + 1 + bool(seen and not self._opened))
+                fees.append(2 if key in seen else fee + 1 + bool(seen and not self._opened))
                 seen.add(key)
             scores = [max(picks[n].scored.score, 0) for n in group]
             texts = call.each(
@@ -202,10 +202,6 @@ class _Packer:
                 self._forms[n] = _Form(abstract, entry, cost, "L0")
                 self._left -= cost
                 fee = 0
-
-
-def _sharers(space: Space) -> list[Call]:
-    return space.stages.plugins.calls("compressor", "apportion") if hasattr(Hooks, "apportion") else []
 
 
 def _hit(pick: Pick, form: _Form) -> Hit:

@@ -86,7 +86,10 @@ def render(lines: Sequence[tuple[Record, str]], under: str = "/", pointers: Sequ
         sections.setdefault(section(record, under), []).append((record.place, n, text))
     blocks = []
     for (_, heading), members in sections.items():
-        texts = [text for _, _, text in sorted(members)]
+        members.sort()
+        texts = [text for _, _, text in members]
+        if lines[members[0][1]][0].kind == "passage":
+            texts = ["\n\n".join(texts)]
         blocks.append("\n".join([heading, *texts] if heading else texts))
     if pointers:
         blocks.append("\n".join([POINTERS, *pointers]))

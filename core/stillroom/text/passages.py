@@ -19,7 +19,7 @@ LARGE = 280
 """Longer prose is divided, since small models read no further than about 250 tokens."""
 LARGE_CODE = 300
 
-_START = 8000
+_START = 12_000
 _WORDS = re.compile(r"\S{1,120}\s{0,120}|\s{1,120}")
 _DECORATION = re.compile(r"\s*+(?:\[?!\[|<|\.\. |:[\w-]++:|\[[^\]]*+\]: |[-=*_]{3})")
 _COMMENT = re.compile(r"\s*+(?:r?\"\"\"|'''|/\*|//|#(?!!|include|if|define|pragma|\[)|--)")
@@ -58,7 +58,7 @@ def opening(text: str, name: str = "") -> tuple[str, str]:
     if is_code(name):
         comments = (block.text for block in start[:3] if _COMMENT.match(block.text) and not _LEGAL.search(block.text))
         about = " ".join(line.strip(_MARKS) for line in lines(next(comments, "").split('"""\n')[0])).strip()
-        defined = dict.fromkeys(block.trail[0] for block in start if block.trail)
+        defined = dict.fromkeys(block.trail[0] for block in start if block.trail and block.trail[0][0] != "_")
         return "", f"{about}\n{'Defines ' * bool(defined)}{', '.join(defined)}".strip() or text[:_START]
     title = next((block.trail[0] for block in start if block.trail), "")
     prose = [block.text for block in start if block.kind == "prose" and not _DECORATION.match(block.text)]

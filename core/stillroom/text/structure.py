@@ -24,7 +24,7 @@ _MODIFIERS = "export|default|pub(?:\\([a-z]++\\))?|public|private|protected|inte
 _DEFINITION = re.compile(
     rf"(?:(?:{_MODIFIERS}) ){{0,5}}+"
     r"(?:(?:def|class|function\*?|func|fun|fn|struct|enum|interface|trait|impl|module|message|type|sub)"
-    r" (?:\([^()]*+\) )?([\w$.]++)"
+    r" (?:\([^()]*+\) )?([\w$.]++)(?= ?[(:{<\[=;]|\s*+$| (?:extends|implements|struct|interface|for|do)\b)"
     r"|const ([\w$]++) = (?:async )?(?:\([^()]*+\) =>|function)"
     r"|(?!(?:if|else|for|while|switch|catch|return|new|with|do)\b)(?:[\w:<>,\[\]*&]++ ){0,5}+[*&]?([\w:$~]++)"
     r"\([^;=()]*+\)[\w\s:,<>\[\]]*+\{\s*+$)"

@@ -11,7 +11,7 @@ from operator import itemgetter
 
 from stillroom.lifecycle import levels
 from stillroom.records import Record
-from stillroom.rendering import Pick, line, render
+from stillroom.rendering import Pick, line, render, verbatim
 from stillroom.space import Space
 from stillroom.text.clipping import clip
 from stillroom.text.passages import JOINT, opening, passages
@@ -25,6 +25,7 @@ _SAMPLE = 400
 _CHARACTERS_A_TOKEN = 24
 """How much of a text the compressor is shown for each token that it may keep."""
 _LEAST = 16
+_FRONT_PAGES = ("readme", "index.", "overview", "__init__.")
 _ROOM = {Level.FULL: 200, Level.SENTENCES: 40, Level.PLACEHOLDER: 12}
 """The most tokens of an overview that a memory gets at each level of decay."""
 
@@ -51,7 +52,7 @@ class Tiers:
             return self._shorten(record.text, tokens)
         title, lead = opening(record.text, record.path)
         title = clip(title, tokens // 2, self._count)
-        return ": ".join(filter(None, (title, self._shorten(lead, tokens - self._count(title) - 2))))
+        return ": ".join(filter(None, (title, " ".join(self._shorten(lead, tokens - self._count(title) - 2).split()))))
 
     def _fits(self, text: str, tokens: int) -> bool:
         return len(text) <= tokens * _CHARACTERS_A_TOKEN and self._count(text) <= tokens
@@ -109,7 +110,8 @@ class Tiers:
 
     def _overview(self, directory: Directory, tokens: int) -> str:
         """Show the leading memories, and then each directory and document with its abstract."""
-        others = [child for child in directory.children() if not _is_memory(child)]
+        # Documents come first, so that none is taken to lie in the directory listed above it.
+        others = sorted((c for c in directory.children() if not _is_memory(c)), key=lambda c: isinstance(c, Directory))
         left = tokens - _LEAST
         reserved = min(len(others) * 4 * _LEAST, left // 2)
         shown: list[tuple[Record, str]] = []
@@ -123,12 +125,14 @@ class Tiers:
                 left -= cost
         lines = [render(shown, under=directory.path)] if shown else []
         hidden = len(directory.memories) - len(shown)
+        labels = [f"{c.path}/ ({c.size})" if isinstance(c, Directory) else _name(c) for c in others[:_SAMPLE]]
+        fees = [self._count(label) + 2 for label in labels]
         for number, child in enumerate(others):
-            label = f"{child.path}/ ({child.size})" if isinstance(child, Directory) else child.path
-            if (left := left - self._count(label) - 2) < 0:
+            if number == _SAMPLE or (left := left - fees[number]) < 0:
                 hidden += len(others) - number
                 break
-            share = left // (len(others) - number) - (self._count(label) if number + 1 < len(others) else 0)
+            share = (left - sum(fees[number + 1 :])) // (len(others) - number)
+            label = labels[number]
             if share >= _LEAST // 2:
                 lines.append(self._child(child, label, share))
                 left -= self._count(lines[-1]) - self._count(label)
@@ -148,17 +152,25 @@ class Tiers:
                 if entry.memories:
                     yield render([(record, self._line(record, record.text)) for record in entry.memories])
             elif entry.kind == "document":
-                yield f"{entry.path}:\n{entry.text}"
+                yield f"{entry.path}:\n{verbatim(entry.text)}"
 
     def _line(self, record: Record, text: str) -> str:
         return line(Pick(Scored(record, 0), self._survey.versions.status(record)), text)
 
     def _leading(self, records: Sequence[Record], most: int) -> list[tuple[Record, int]]:
         """Return the entries most worth showing, each with the room that decay leaves it."""
-        sample = nlargest(most, records, lambda r: (r.kind != "turn", r.importance, r.said, r.arrival))
+        sample = nlargest(most, records, _prominence)
         found = levels(self._survey.shelf, self._space.stages, sample)
         ranked = sorted(zip(sample, found, strict=True), key=lambda each: (each[0].kind == "turn", each[1]))
         return [(record, _ROOM[level]) for record, level in ranked if level in _ROOM]
+
+
+def _prominence(record: Record) -> tuple[object, ...]:
+    """Memories lead by recency. Documents are added in bulk, so a front page, and then the least buried, leads."""
+    if record.kind != "document":
+        return record.kind == "fact", record.importance, 1, record.said, record.arrival
+    is_front = _name(record).lower().startswith(_FRONT_PAGES)
+    return True, record.importance, 0, is_front, -record.path.count("/"), -record.arrival
 
 
 def _is_memory(entry: Directory | Record) -> bool:

@@ -26,6 +26,7 @@ class Extractive:
     def compress(self, text: str, tokens: int, query: str | None, count: TokenCounter) -> str:
         return text if count(text) <= tokens else self.apportion([text], [1.0], [0], tokens, query, count)[0]
 
+    @hookimpl
     def apportion(
         self,
         texts: Sequence[str],

@@ -23,3 +23,12 @@ NAME = re.compile(r"(?<=\w )[A-Z][a-z]++|\w·\w|[《“] ?\w++")
 CLAUSE_END = re.compile(r"[，；]|(?<=[\u4e00-\u9fff])[,;]")
 CONDITION = re.compile(r"如果|假如|假设|倘若|若|除非|只有|只要|一旦|否则|否认|并非|不要|不得|禁止|切勿")
 """A Chinese sentence with one of these is never divided, since its clauses are not true alone."""
+
+STATEMENT = re.compile(
+    r"^\s*+(?:(?:def|class|return|raise|yield|import|elif|func|fn|const|let|var) |>>> |@\w|[\w.]++\(|[\w.\[\]]++ [-+:|]?= )"
+    r"|^\s*+(?:if|for|while|with|else|try|except)\b.*:\s*+$|[{}]\s*+$|\);\s*+$"
+)
+"""A line of source code."""
+UNFINISHED = re.compile(r" (?:[a-z]++|\S*[,`])$")
+ITEM = re.compile(r"\s*+(?:[-*+#|>:\[]|\d|\w++: )")
+"""The start of a line that carries on no sentence."""

@@ -72,4 +72,6 @@ def _join(parts: Sequence[str], kept: Sequence[int]) -> str:
             breaks = pieces[-1].endswith("\n") or parts[n - 1].endswith("\n")
             pieces.append(ELLIPSIS + ("\n" if breaks else " " * pieces[-1].endswith(" ")))
         pieces.append(parts[n])
-    return "".join(pieces).strip("\r\n").rstrip()
+    text = "".join(pieces).strip("\r\n").rstrip()
+    # Whatever comes next in a reply must not pass for what a colon promised.
+    return f"{text} {ELLIPSIS}" if text.endswith(":") and kept[-1] + 1 < len(parts) else text
