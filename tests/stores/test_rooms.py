@@ -157,3 +157,13 @@ def test_a_server_killed_mid_batch(backend, folder, monkeypatch):
         assert room.get(kept.id).text == "The gauge is in the shed"
         assert room.recall("reading number 1499").hits[0].id == receipts[-1].id
         assert len(room.forget(under="/").ids) == 1501
+
+
+@pytest.mark.parametrize("backend", among(EVERY, quick=("duckdb", "qdrant", "chroma", *FAKED)), indirect=True)
+def test_the_config_names_the_store(backend, folder):
+    with Stillroom(
+        folder, config={"store": {"use": backend.kind, **backend.options}, "embedder": {"use": "none"}}
+    ) as room:
+        receipt = room.remember("My tea is oolong")
+        assert [hit.id for hit in room.recall("oolong").hits] == [receipt.id]
+        assert all(check.ok for check in room.check())

@@ -47,6 +47,8 @@ class Engine(ABC):
     """The same, for a list."""
     counts: ClassVar[bool] = True
     """Whether `count` works without listing the rows."""
+    pages_by_name: ClassVar[bool] = False
+    """Whether to list every matching row's name at once, because each filtered page would scan the collection."""
 
     def __init__(self, collection: str, separator: str) -> None:
         self._collection, self._separator = collection, separator

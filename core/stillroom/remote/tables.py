@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 LOTS = 2**48
 PAGE = 1000
+UNLIMITED = 2**31 - 1
 COUNT_CAP = 2000
 SAMPLES = (1, 16, 256, 4096, 65536)
 """Where counting means listing, one row in each of these is tried in turn until they fit the cap."""
@@ -145,6 +146,10 @@ class Tables:
         if len(page) < PAGE:
             return
         seen = {row["row"] for row in page}
+        if self.engine.pages_by_name:
+            names = (row["row"] for row in self.some(table, clauses, (), UNLIMITED))
+            yield from self.fetch(table, (name for name in names if name not in seen), columns)
+            return
         needed = ceil(self.count(table, clauses) / (0.8 * PAGE)) if len(lots) == LOTS else 0
         step = ceil(len(lots) / max(needed, 2))
         for start in lots[::step]:

@@ -32,6 +32,7 @@ class ChromaEngine(Engine):
     most_values = 10_000
     most_members = 200
     counts = False
+    pages_by_name = True
 
     def __init__(self, options: "ChromaStore", files: Path | None) -> None:
         super().__init__(options.collection, options.separator)
