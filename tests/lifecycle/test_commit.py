@@ -153,9 +153,7 @@ def test_a_briefing_holds_what_is_current_within_any_budget(room, clock):
         {"text": f"I collect stamp series {n}", "path": "/user/profile", "key": str(n)} for n in range(40)
     )
     room.remember("The standup is at 9:00")
-    assert room.remember("The standup is at 9:30").outcome in ("conflict", "updated")
-    room.remember("The wifi channel is 6", path="/home")
-    room.remember("The wifi channel is 11", path="/home")
+    assert room.remember("The standup is at 9:30", expires="2027-01-01").outcome == "conflict"
     for n in range(3):
         case(room, str(n), "a diagram", True)
     whole = room.brief(budget=5000)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from attrs import define
@@ -67,7 +67,7 @@ def _one(chunk: Mapping[str, Any], number: int) -> Given:
         raise InputError(f"Expected a text or a mapping with a text, not {type(chunk).__name__}.")
     get = chunk.get
     id, score, vector, metadata = get("id"), get("score"), get("vector"), get("metadata")
-    if score is not None and not (isinstance(score, float | Real) and score < _HUGE and -score < _HUGE):
+    if score is not None and not (isinstance(score, float | Real) and abs(cast(float, score)) < _HUGE):
         raise InputError(f"score must be a finite number, not {str(score)[:40]!r}.")
     if metadata is not None and not isinstance(metadata, Mapping):
         raise InputError(f"metadata must be a mapping, not {type(metadata).__name__}.")

@@ -87,7 +87,8 @@ _STATIVE = (
 )
 _MILESTONE = one_of(
     r"""moved relocated emigrated graduated married divorced retired resigned quit adopted enrolled
-    (?:got|was|were|been)_(?:\w+ly_)?(?:married|engaged|divorced|promoted|hired|fired|laid_off|accepted|diagnosed|made_redundant)
+    (?:got|was|were|been)_(?:\w+ly_)?(?:married|engaged|divorced|promoted|hired|fired|laid_off|accepted|diagnosed)
+    (?:was|been)_made_redundant
     got_(?:a|an|the|my)_(?:new_)?(?:job|offer|promotion|raise|degree|licen[cs]e|visa|puppy|dog|cat|kitten)
     (?:started|accepted|landed|left|lost)_(?:a|my|the)_(?:new_)?(?:job|role|position|business|company|degree|offer)
     started_(?:working_)?at joined founded gave_birth had_(?:a_baby|surgery|twins) broke_(?:up|my)
@@ -103,8 +104,8 @@ _CHORE = one_of(
     r"""tried asked told said mentioned sent pasted noticed saw wrote added changed edited checked tested looked
     ran_(?:it|the|this|that|into) had_(?:\w+_){1,3}for_(?:lunch|breakfast|dinner) ate slept woke forgot thought
     talked discussed spoke was_(?!at|in)\w+ing need want feel think hope wonder am_(?:so_)?(?:tired|busy|sick|free|off)
-    am_(?:feeling|trying|working|looking|getting_(?:an?|this)) got_(?:an?|this|the)_(?:\w+_)?error will_(?:try|check|look|test|let|get_back)
-    have_to do_not did_not can could should"""
+    am_(?:feeling|trying|working|looking|getting_(?:an?|this)) got_(?:an?|this|the)_(?:\w+_)?error
+    will_(?:try|check|look|test|let|get_back) have_to do_not did_not can could should"""
 )
 _PLACE = rf"(?:the )?{_NAME}(?: {_NAME}){{0,3}}"
 
@@ -113,7 +114,8 @@ ENGLISH = Language(
     lead_in=compiled(
         r"[\s*•-]+",
         r"\d{1,2}[.)] ",
-        r"(?:please )?(?:remember|note|keep in mind|bear in mind|do(?: not|n't) forget|you should know)(?: that\b|[:,])",
+        r"(?:please )?(?:remember|note|keep in mind|bear in mind|do(?: not|n't) forget|you should know)(?:"
+        r" that\b|[:,])",
         r"(?:please )?remember(?= (?:i|we|my|our)\b)",
         one_of(
             """hi hey hello oh ah well so ok okay yes yeah yep no(?=,) nope also and but plus anyway actually honestly
@@ -127,29 +129,34 @@ ENGLISH = Language(
     ),
     question=compiled(
         r"(?:what|which|who|where|why|how)\b",
-        r"(?:do|does|did|am|is|are|was|were|can|could|should|would|will|shall|have|has) (?:i|you|we|it|that|this|there|my)\b",
+        r"(?:do|does|did|am|is|are|was|were|can|could|should|would|will|shall|have|has)"
+        r" (?:i|you|we|it|that|this|there|my)\b",
         r"any (?:\w+ )?(?:tips|ideas|advice|suggestions|thoughts|recommendations)",
     ),
     request=compiled(
-        r"(?:please|help|tell me|give me|show me|let me know|suggest|recommend|find|write|explain|make|keep that|sorry)\b",
+        r"(?:please|help|tell me|give me|show me|let me know|suggest|recommend|find|write|explain|make|keep"
+        r" that|sorry)\b",
         r"i(?: need| want|'d like| would like| was wondering| wonder)\b",
     ),
     unreal=compiled(
         r"^(?:if|unless|when i (?:am|was)|say|assuming|in case|should i|were i)\b",
-        r"\b(?:if (?:i|we) (?:were|was|had|could|ever|win|won|get)|what if|i wish|maybe|perhaps|might|hypothetical\w*)\b",
+        r"\b(?:if (?:i|we) (?:were|was|had|could|ever|win|won|get)|what if|i"
+        r" wish|maybe|perhaps|might|hypothetical\w*)\b",
         r"\b(?:some ?day|one day|thinking (?:about|of)|considering|not sure|kidding|joking|jk|yeah right|i guess)\b",
         r"\b(?:probably|hopefully|possibly|supposedly|i (?:may|hope|dreamt|dreamed))\b|/s$|^oh,? (?:great|joy|sure)",
         r"\bjust love (?:it )?(?:when|how)\b",
     ),
     condition=compiled(r"(?:if|unless|assuming) (?!(?:that|it|this) (?:matters|helps|makes|changes)|you)"),
     passing=compiled(
-        r"\b(?:right now|for now|this time|this once|just this|for today|for this (?:one|answer|reply|task|question))\b",
+        r"\b(?:right now|for now|this time|this once|just this|for today|for this"
+        r" (?:one|answer|reply|task|question))\b",
         r"\b(?:line \d+|this (?:function|file|line|code|variable|method|script|snippet|query)|above|below|attached)\b",
         r"\byou (?:just )?(?:wrote|gave|sent|suggested|said|made|did)\b",
         r"\b(?:that|this|your) (?:approach|idea|answer|version|suggestion|plan|solution|one)\b",
     ),
     trouble=compiled(
-        r"\b(?:errors?|exceptions?|traceback|bugs?|crash\w*|fail(?:s|ed|ing)|broken|not working|froze|is down|is slow)\b",
+        r"\b(?:errors?|exceptions?|traceback|bugs?|crash\w*|fail(?:s|ed|ing)|broken|not working|froze|is down|is"
+        r" slow)\b",
         r"\b(?:questions?|typo|problem|issue)\b",
     ),
     spellings=tuple(
@@ -186,15 +193,19 @@ ENGLISH = Language(
                 rf"{_I_DO}(?:prefer|like|hate) (?:it when|that you|you to|it if)\b",
                 rf"{_I}have {_A}(?:preferred|liked|loved|hated|enjoyed) {_THING}",
                 rf"{_I}would {_A}(?:rather|prefer) {_THING}",
-                rf"{_I_AM}(?:an? {_FEW}(?:fan|lover|person)\b|(?:into|fond of|keen on|partial to|obsessed with) {_THING})",
+                rf"{_I_AM}(?:an? {_FEW}(?:fan|lover|person)\b|(?:into|fond of|keen on|partial to|obsessed with)"
+                rf" {_THING})",
                 rf"{_I}(?:tend|try) (?:not )?to (?!{_LAPSE}\b)",
                 rf"(?:i|we|(?:my|our) team) {_A}{_HABIT} (?!{_LAPSE}\b|(?:am|was|live|work|speak)\b)\w+",
-                rf"{_I_DO}(?:use|eat|drink|smoke|indent|code in|program in|write in|deploy (?:with|on|to)|take my) {_THING}",
+                rf"{_I_DO}(?:use|eat|drink|smoke|indent|code in|program in|write in|deploy (?:with|on|to)|take my)"
+                rf" {_THING}",
                 rf"{_I}do not {_A}(?:smoke|drink)\b",
                 rf"{_I_DID}(?:switched|migrated|changed over|gone back|went back|settled on|standardi[sz]ed on|gave up|"
-                rf"given up|stopped \w+ing|started using|decided (?:on|to (?:use|go with))|chosen?|opted for) ?{_THING}",
+                r"given up|stopped \w+ing|started using|decided (?:on|to (?:use|go with))|chosen?|opted for)"
+                rf" ?{_THING}",
                 rf"(?:let's|let us|i will|we will) (?:go with|stick (?:with|to)|standardi[sz]e on) {_THING}",
-                rf"(?:let's|let us|i will|we will) use {_THING}.*\b(?:{_STANDING}|everywhere|for (?:all|every)|project|repo)",
+                rf"(?:let's|let us|i will|we will) use {_THING}.*\b(?:{_STANDING}|everywhere|for"
+                r" (?:all|every)|project|repo)",
                 rf"{_I}choose {_THING}",
                 rf"{_I}find {_THING}.{{0,50}} (?:easier|harder|better|clearer|annoying|distracting|more \w+|too \w+)\b",
                 rf"{_I_DID}(?:got|gotten) {_A}into {_THING}",
@@ -204,7 +215,8 @@ ENGLISH = Language(
                 rf"(?:my|our) {_FEW}(?:favou?rite|preferred|go-to|preference|pet peeve)s?\b.* (?:is|are)\b",
                 rf"{_THING}.{{0,60}} (?:is|are) my {_FEW}(?:favou?rite|go-to|preference|\w+ of choice)",
                 rf"{_THING}.{{0,40}} (?:works?|suits?) (?:best|better) for me\b",
-                r"(?:please )?(?:always|never) (?!(?:mind|an?|the|been|seen|heard|thought|again|\w+ed|good|happy|nice)\b)[\w-]+ \w",
+                r"(?:please )?(?:always|never) (?!(?:mind|an?|the|been|seen|heard|thought|again|\w+ed|good|happy"
+                r"|nice)\b)[\w-]+ \w",
                 rf"{_STANDING}\b,? \w+",
                 rf"(?:please )?(?:do not |stop )?{_STYLE}\b.* {_STANDING}\b",
                 r"(?:please )?(?:stop (?!\w*thing)\w+ing|do not ever|do not call me)\b",
@@ -220,7 +232,8 @@ ENGLISH = Language(
                 rf"{_I}am {_A}(?:in )?{_NAME}(?<![A-Z]{{2}})(?: {_NAME})?(?:$|[.!]| and\b| from\b| by\b)",
                 rf"{_I_DO}(?:live|reside|speak|teach|study|speciali[sz]e|major|commute|volunteer|own|rent|wear|go by|"
                 rf"come from|coach|practi[cs]e|play|manage|lead|belong to|report to|suffer from|freelance) {_THING}",
-                rf"{_I_DO}(?:work (?!(?:out|it|this|that|through)\b)|run (?:an?|my own|our own|the \w+ (?:team|department)) )",
+                rf"{_I_DO}(?:work (?!(?:out|it|this|that|through)\b)|run (?:an?|my own|our own|the \w+"
+                r" (?:team|department)) )",
                 rf"{_I}(?:do|can) not (?:drive|swim)\b",
                 rf"{_I}(?:was|were|am) (?:born|raised)\b|{_I}grew up\b|{_I}drive an?\b|{_I}(?:studied|majored)\b",
                 rf"{_I}have {_A}(?:lived|worked|taught|played|been \w+ing) .*\b(?:years?|decades?|months|since)\b",
@@ -231,32 +244,41 @@ ENGLISH = Language(
                 rf"{_I_DO}(?!{_LAPSE}\b|am\b)\w+ .*\b{_REGULARLY}",
                 rf"my (?!\w+'s ){_FEW}{_TRAIT} (?:is|are) (?!(?:to (?:fix|get this)|that|not working)\b)",
                 rf"my {_FEW}{_GEAR} (?:is an?|runs|uses|is {_NAME}|has \d)",
-                rf"as an? (?!(?:result|rule|test|start|first|next|side|follow|\w*example|reminder|workaround)\b){_FEW}\w+,? (?:i|we)\b",
-                r"(?:\w+ ){1,4}(?:dad|mom|mum|parent|developer|engineer|student|teacher|nurse|designer|dev)(?: of \w+)? here\b",
+                r"as an? (?!(?:result|rule|test|start|first|next|side|follow|\w*example|reminder"
+                rf"|workaround)\b){_FEW}\w+,? (?:i|we)\b",
+                r"(?:\w+ ){1,4}(?:dad|mom|mum|parent|developer|engineer|student|teacher|nurse|designer|dev)(?: of"
+                r" \w+)? here\b",
             ),
         ),
         (
             EVENTS,
             compiled(
-                rf"{_I_DID}{_MILESTONE}\b(?! (?:it|this|that|the (?:file|code|function|table)s?|on)\b)(?<!moved)(?<!joined)",
-                rf"{_I_DID}(?:moved (?:back )?(?:to|into|from|in with)|joined) (?:{_PLACE}|a new|an? \w+ (?:club|team|gym))",
-                rf"{_I_AM}(?:getting (?:married|divorced)|expecting (?:a baby|twins|our)|planning (?:a|my|our) {_FEW}{_OCCASION}|(?:moving|relocating) to {_PLACE})",
-                rf"(?:my|our) {_FEW}{_KIN}s? (?:{_NAME} )?{_A}(?:has {_A})?(?:{_MILESTONE}|died|passed away|was born)\b",
+                rf"{_I_DID}{_MILESTONE}\b(?! (?:it|this|that|the"
+                r" (?:file|code|function|table)s?|on)\b)(?<!moved)(?<!joined)",
+                rf"{_I_DID}(?:moved (?:back )?(?:to|into|from|in with)|joined) (?:{_PLACE}|a new|an? \w+"
+                r" (?:club|team|gym))",
+                rf"{_I_AM}(?:getting (?:married|divorced)|expecting (?:a baby|twins|our)|planning (?:a|my|our)"
+                rf" {_FEW}{_OCCASION}|(?:moving|relocating) to {_PLACE})",
+                rf"(?:my|our) {_FEW}{_KIN}s? (?:{_NAME} )?{_A}(?:has {_A})?(?:{_MILESTONE}|died|passed away|was"
+                r" born)\b",
             ),
         ),
         (
             ENTITIES,
             compiled(
-                rf"(?:my|our) {_FEW}{_KIN}s?(?:'s \w+)?,? (?:{_NAME},? ){{0,2}}{_A}{_STATIVE}(?! (?:asking|telling|saying))",
+                rf"(?:my|our) {_FEW}{_KIN}s?(?:'s \w+)?,? (?:{_NAME},? ){{0,2}}{_A}{_STATIVE}(?!"
+                r" (?:asking|telling|saying))",
                 rf"(?:my|our) {_FEW}{_ASSET}s?(?:'s \w+)? (?:{_NAME} )?{_A}{_STATIVE}(?! (?:not )?\w+ing\b)",
                 rf"(?:(?:my|our) {_FEW}\w+|the {_ASSET}) (?:is|are) (?:called|named) ",
                 rf"the {_FEW}{_ASSET} (?:for|of|at|in) (?:my|our) {_FEW}{_STATIVE}",
                 rf"{_PERSON}(?: is|,|'s) (?:my|our) {_FEW}(?:{_KIN}|{_ASSET})\b",
-                rf"{_PERSON} (?:from \w+ )?(?:is|leads|manages|runs|owns|handles|approves|works) .*\b(?:my|our|with me)\b",
+                rf"{_PERSON} (?:from \w+ )?(?:is|leads|manages|runs|owns|handles|approves|works)"
+                r" .*\b(?:my|our|with me)\b",
                 rf"{_I}have {_NUMBER} {_FEW}(?:{_KIN}s?|{_ANIMAL}s?|boys?|girls?)\b(?! (?:who|that) (?:says|asked))",
                 rf"{_I}have {_NUMBER} {_FEW}(?:called|named) {_NAME}",
                 rf"{_I_AM}(?:building|developing|writing|working on|making) .*\b(?:called|named) {_NAME}",
-                rf"{_I_AM}(?:building|developing|writing|working on) (?:an?|my) {_FEW}(?:app|startup|novel|book|game|thesis|platform)\b",
+                rf"{_I_AM}(?:building|developing|writing|working on) (?:an?|my)"
+                rf" {_FEW}(?:app|startup|novel|book|game|thesis|platform)\b",
             ),
         ),
     ),
