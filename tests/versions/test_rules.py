@@ -48,6 +48,8 @@ REPLACES = """
     Dark mode is enabled. | Dark mode is disabled.
     特奥住在波尔图。 | 特奥住在根特。
     我住在北京。 | 我搬到上海了。
+    我最喜欢的水果是芒果。 | 我最喜欢的水果是荔枝。
+    Parcels over 5 kg go by van. | Parcels over 8 kg go by van.
     我喜欢橄榄。 | 我不喜欢橄榄了。
     超时时间是30秒。 | 超时时间改成60秒了。
     项目的负责人是林溪。 | 项目的负责人是周远航。
@@ -70,6 +72,10 @@ APART = """
     The SDK works on Android. | The SDK now also works on iOS.
     The library supports Python 3.11. | The library supports Python 3.12.
     Teo moved to Ghent. | Teo lives in Ghent.
+    Nadia has two cats. | Nadia bought a new bike yesterday.
+    Nadia is an engineer at Lumen Mills. | Nadia moved to Ghent.
+    小王: 代码风格：每行最多 40 个字符 | 小王: 工位在靠窗的 40 号
+    小王: 工位在靠窗的 40 号 | 小王: 年假还剩 40 天
     小满对花生过敏。 | 小满对花粉过敏。
     我2019年去过西藏。 | 我2022年去过新疆。
 """
@@ -148,6 +154,7 @@ NOT_HIDDEN = """
     我跑了5公里。 | 我跑了8公里。
     我坐12路公交。 | 我坐40路公交。
     Ana reports to Bo on Heron. | Ana reports to Bo on Egret.
+    我最好的朋友是林溪。 | 我最好的朋友是医生。
     午饭25元。 | 午饭30元。
     我的领导是林溪。 | 我的领导是东北人。
     我的领导是林溪。 | 我的领导是女的。

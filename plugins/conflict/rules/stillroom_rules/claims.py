@@ -172,6 +172,11 @@ def _tags(first: Word, meanings: Sequence[tuple[str, str]]) -> frozenset[str]:
 
 def _with_names(tokens: list[Token]) -> Iterator[Token]:
     """Make one token of "Duchy of Upper Lorraine"."""
+    # "Drew Roth is" opens with a name, though "drew" is a verb.
+    first = tokens[0] if len(tokens) > 2 and tokens[1].form == "proper" and not tokens[1].article else None
+    if first and first.text.istitle() and first.key not in FUNCTION_WORDS and first.tags.isdisjoint(cues.CUES):
+        acts = tokens[2].key in grammar.AUXILIARIES or (tokens[2].form == "s" and is_verb(tokens[2].key))
+        tokens[0] = Token(first.text.lower(), first.text, "proper") if acts else first
     at = 0
     while at < len(tokens):
         end = at + 1
@@ -238,7 +243,11 @@ def _frame(tokens: Tokens) -> Tokens:
         elif token.key == "不用":
             kept.append(token._replace(key="用", tags=frozenset({"verb", "runs"})))
         elif not helps and token.tags.isdisjoint(("not", "now", "filler")) and token.key not in ("actually", "其实"):
-            kept.append(token._replace(key="be") if token.key == "been" else token)
+            # "Does not run" leaves a verb that must still agree with its subject.
+            lent = at > 1 and tokens[at - 2].text == "does" and tokens[at - 1].key == "not"
+            kept.append(
+                token._replace(key="be") if token.key == "been" else token._replace(form="s") if lent else token
+            )
     while kept and kept[-1].key == PAUSE:
         kept.pop()
     return tuple(kept)
@@ -248,6 +257,8 @@ _OPENERS = ("update", "note", "fyi", "btw", "ok", "okay", "well", "oh")
 
 
 def _verb(frame: Tokens) -> int:
+    if "最" in (said := keys(frame)) and "是" in said[said.index("最") :]:
+        return said.index("是", said.index("最"))  # 我最喜欢的水果是: all before it is the subject.
     guess = len(frame)
     relative = False
     for at, token in enumerate(frame):
@@ -279,15 +290,19 @@ def _agrees(before: Token | None, token: Token) -> bool:
         return token.form == "past" and not token.article
     if before.key in grammar.SUBJECT_PRONOUNS or (before.tags & {"habit", "also", "still"} and is_verb(token.key)):
         return token.tags.isdisjoint(("habit", "also", "still", "unsure")) or is_verb(token.key)
-    if token.article or before.key in _BEFORE_NOUNS or (before.form == "number" and token.form != "s"):
+    if token.article or before.key in _BEFORE_NOUNS or ("kind:number" in before.tags and token.form != "s"):
         return False
     if token.form == "past":
         return True
-    # After a name the verb may be bare, since "does not" has been taken out.
+    # A name does not show whether it is plural.
     return (
         is_verb(token.key)
         and token.form != "ing"
-        and (before.form == "proper" or (token.form == "s") != (before.form == "s"))
+        and (
+            before.form == "proper"
+            or (before.form == "number" and not before.article)
+            or (token.form == "s") != (before.form == "s")
+        )
     )
 
 

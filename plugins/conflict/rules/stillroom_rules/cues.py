@@ -25,7 +25,7 @@ CUES = {
     "stop": """no_longer anymore any_more any_longer no_more +stop quit give_up +cease +drop +ditch +dump +abandon
         +cancel +scrap +axe +kill +retire +decommission +deprecate +discontinue +sunset +remove +delete +uninstall
         +revoke +withdraw +resign +leave +sell +end +terminate +disband +dissolve +archive +unsubscribe +suspend
-        +pause +ban +lift +waive +abolish scratch +shelve +lapse +expire +close +outgrow +lose +die +fire shut_down
+        +pause +ban +lift +waive +abolish scratch +shelve +lapse +expire +close +outgrow +lose +fire shut_down
         phase_out get_rid rip_out +rip tear_down drop_out +reverse +deny +bin for_good throw_out throw_away
         give_away call_off pull_out lay_off cut_out swear_off +turn_off +take_off +come_off +go_off done_with
         is_over is_off is_history pass_away break_up split_up +divorce move_out 不再 再也不 别再 不要再 停 停止
@@ -36,10 +36,10 @@ CUES = {
         +complete +approve +reject +accept +sign +repay pay_back pay_off +clear +return +find +arrive +deliver
         +ship +launch +release +graduate +pass +marry +engage +join +hire +start +begin +buy +get +land +hit +reach
         +grant +succeed +offer run_out sold_out +enable +disable +unblock +merge +install +add +introduce +decide
-        +agree +vote +take_up go_live +bring +make +go +take +put +let +come is_back come_back +turn +win +book
-        +pick +choose +come_round 修好 修复 解决 恢复 痊愈 康复 好了 出院 还清 还了 结清 付清 完成 完了 做完 通过
-        批了 批下来 毕业 结婚 领证 入职 加入 跳槽 上线 发布 开通 开放 启用 开始 买了 找到 拿到 考过 考上 学会 签了
-        决定 生了 回来 到了 上架 到手""",
+        +agree +vote +take_up go_live +bring +go +take +put +let +come is_back come_back +turn +win +book +pick
+        +choose +come_round 修好 修复 解决 恢复 痊愈 康复 好了 出院 还清 还了 结清 付清 完成 完了 做完 通过 批了
+        批下来 毕业 结婚 领证 入职 加入 跳槽 上线 发布 开通 开放 启用 开始 买了 找到 拿到 考过 考上 学会 签了 决定
+        生了 回来 到了 上架 到手""",
     "correct": """actually correction scratch_that my_mistake my_bad oops whoops sorry i_was_wrong +misspeak
         +misremember typo never_mind nevermind disregard forget ignore on_second_thought turns_out after_all
         i_meant wrong mistaken make_that make_it change_my_mind change_of_plan in_fact 更正 纠正 记错 说错 写错
@@ -55,7 +55,7 @@ CUES = {
         全 全部 全都 统一 一律 所有 任何 整个 彻底 完全""",
 }
 
-PHRASE_KEYS = "longer since again gave rid broke pulled scratch mistake meant"
+PHRASE_KEYS = "gone longer since again gave rid broke pulled scratch mistake meant"
 """Words that stand for the longer cues, where there is no time to look for phrases."""
 
 MARKS = {

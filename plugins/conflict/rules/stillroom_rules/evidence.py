@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from math import sqrt
 
 from attrs import frozen
@@ -16,7 +17,15 @@ Signs = Mapping[str, float]
 _SPEAKERS = frozenset({"i", "we", "my", "our", "我"})
 _VERBS_OF_CHANGE = frozenset({"switch", *kinds.FITS})
 _BARE_CUES = ("switch", "stop", "correct", "now", "fresh", "total", "not", "filler")
-_APART = ("same_subject_only", "other_attribute", "other_subject", "other_origin", "other_scope", "unfit_change_verb")
+ELSEWHERE = (
+    "same_subject_only",
+    "other_attribute",
+    "other_subject",
+    "other_origin",
+    "other_scope",
+    "unfit_change_verb",
+)
+_VAGUE = frozenset({"number", "duration", *kinds.TIMES})
 _AMOUNTS = frozenset({*kinds.UNITS, "number"}) - set(kinds.TIMES)
 
 
@@ -43,8 +52,8 @@ def score(weights: Signs, signs: Signs) -> float:
 @lru_cache(2048)
 def gist(text: str) -> Gist:
     claim, found = parse(text), distinct_terms(text)
-    # Two texts that both say "switched" are no nearer in subject for it.
-    found -= {term for token in claim.tokens if not token.tags.isdisjoint(_BARE_CUES) for term in terms(token.text)}
+    # Two texts that both say "switched" or "weeks" are no nearer in subject for it.
+    found -= {term for token in claim.tokens if _is_incidental(token) for term in terms(token.text)}
     characters = frozenset(term for term in found if len(term) == 1 and not term.isascii())
     stems = frozenset(term for term in found - characters if term.isascii() or _PARTICLES.isdisjoint(term))
     subject = _stems(claim.subject if claim.predicate else claim.frame[:4]) & stems
@@ -64,10 +73,18 @@ def gist(text: str) -> Gist:
 _PARTICLES = frozenset("的了是在我们")
 
 
+def is_about(old: Gist, new: Gist) -> bool:
+    """Tell whether the newer statement speaks of the older's subject, and of no one else in its place."""
+    before, after = old.subject & old.names, new.subject & new.names
+    if before and after:
+        return before <= after or after <= before
+    return not old.subject or _share(before or old.subject, new.stems) >= (0.5 if before else 0.2)
+
+
 def have_common_ground(old: Gist, new: Gist) -> bool:
     """Tell whether two statements share any word, topic or kind of value."""
     shares = old.stems & new.stems or old.topics & new.topics or len(old.characters & new.characters) > 2
-    return bool(shares or _clashes(old.claim, new.claim) - {"number"})
+    return bool(shares or _clashes(old.claim, new.claim) - _VAGUE)
 
 
 def relatedness(old: Gist, new: Gist, closeness: float | None) -> Signs:
@@ -82,9 +99,10 @@ def relatedness(old: Gist, new: Gist, closeness: float | None) -> Signs:
         "characters": _cosine(old.characters, new.characters),
         "subject_named": _share(old.subject, new.stems),
         "subject_known": _share(new.subject, old.stems),
+        "both_personal": not old.claim.is_event and _is_personal(old.claim) and _is_personal(new.claim),
         "shared_name": bool(shared & (old.names | new.names)),
         "shared_topic": bool(old.topics & new.topics),
-        "shared_kind": bool(_clashes(old.claim, new.claim) - {"number", *kinds.TIMES}),
+        "shared_kind": bool(_clashes(old.claim, new.claim) - _VAGUE),
         "other_subject": _other_subject(old, new),
     }
 
@@ -94,11 +112,12 @@ def change(old: Gist, new: Gist, closeness: float | None) -> Signs:
     before, after = old.claim, new.claim
     said = after.tags - (before.tags - {"fresh", "total"})
     verbs = said & _VERBS_OF_CHANGE
-    fits = any(verb == "switch" or not old.sorts.isdisjoint(kinds.FITS[verb]) for verb in verbs)
-    told = old.stems - old.subject
     clashes = _clashes(before, after)
+    fits = any(verb == "switch" or clashes or not old.sorts.isdisjoint(kinds.FITS[verb]) for verb in verbs)
+    told = old.stems - old.subject
     same_matter = bool(told & new.stems or clashes - {"number"} or _topics(before.predicate) & new.topics)
     outright = fits or not said.isdisjoint(("stop", "correct", "now"))
+    acted = after.is_event and keys(after.predicate[:1]) != ["be"]
     denies = bool(before.negations) != bool(after.negations)
     return {
         "very_close": max((closeness or 0) - 0.55, 0) * 4 * (not outright),
@@ -112,8 +131,10 @@ def change(old: Gist, new: Gist, closeness: float | None) -> Signs:
         "now": "now" in said,
         "recent": "fresh" in said,
         "sweeping": "total" in said,
-        "happened": (after.is_event or "了" in keys(after.tokens)) and not before.is_event,
-        "two_clauses": PAUSE in keys(after.tokens[:-1]),
+        "happened": (acted or "了" in keys(after.tokens)) and not before.is_event,
+        "two_clauses": any(
+            t.key == PAUSE and not (then.is_name or then.key == PAUSE) for t, then in pairwise(after.tokens)
+        ),
         "same_topic": bool(old.topics & new.topics),
         "other_topic": bool(old.topics and new.topics and not old.topics & new.topics),
         "other_value": bool(clashes),
@@ -145,7 +166,7 @@ def preference(query: Gist, old: Gist, new: Gist) -> Signs:
     return {
         "change": max(min(score(weights.CHANGED, signs), 4), -4) / 2,
         "related": max(min(score(weights.RELATED, relatedness(old, new, None)), 2), -4) / 2,
-        **{name: signs[name] for name in _APART},
+        **{name: signs[name] for name in ELSEWHERE},
         "names_older_name": bool(only_old & old.names),
         "names_the_difference": bool(only_old - old.characters) * _share(old.subject, new.stems),
         "only_older_named": bool(words & old.stems) and not words & new.stems and not have_common_ground(old, new),
@@ -166,8 +187,18 @@ def _stems(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset(terms("".join(t.text if not t.text.isascii() else f" {t.text} " for t in tokens)))
 
 
+def _is_incidental(token: Token) -> bool:
+    is_unit = not token.is_name and any(tag.startswith("unit:") for tag in token.tags)
+    return (
+        is_unit or (token.form == "number" and "kind:number" not in token.tags) or not token.tags.isdisjoint(_BARE_CUES)
+    )
+
+
 def _topics(tokens: Sequence[Token]) -> frozenset[str]:
-    return frozenset(tag for tag in tags_of(tokens) if tag.startswith("topic:"))
+    tags = tags_of(tokens)
+    return frozenset(tag for tag in tags if tag.startswith("topic:")) | (
+        {"topic:work"} if "kind:job" in tags else set()
+    )
 
 
 def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
@@ -206,6 +237,12 @@ def _sorts(claim: Claim) -> Iterable[str]:
         token.form == "proper" and not token.kinds for token in claim.tokens
     ):
         yield "person"
+
+
+def _is_personal(claim: Claim) -> bool:
+    """Tell whether the speaker is its subject, named or left out as in "Sold the car"."""
+    first = claim.tokens[:1]
+    return any(t.key in ("i", "my", "我", "been") or t.form == "past" or t.tags & {"now", "switch"} for t in first)
 
 
 def _other_subject(old: Gist, new: Gist) -> bool:

@@ -1,14 +1,17 @@
 """From two texts to a verdict, and from a query to the rival that it asks for."""
 
+from math import inf
 from typing import NamedTuple
 
 from stillroom.text.wording import distinct_terms
 from stillroom.values import Verdict
 from stillroom_rules import changes, evidence, frames, weights
 from stillroom_rules.claims import LONGEST, keys, parse
-from stillroom_rules.evidence import gist, score
+from stillroom_rules.evidence import Gist, Signs, gist, score
 from stillroom_rules.slots import Ruling
 
+_SPOKEN = ("outright", "outcome", "recent", "denies", "sweeping")
+_SAME_MATTER = ("other_value", "same_topic", "predicate_named")
 _REASONS = {
     "correction": "the newer one is worded as a correction",
     "stop": "the newer one says that something has ended",
@@ -45,15 +48,27 @@ def relatedness(older: str, newer: str, closeness: float | None) -> float:
 def by_evidence(older: str, newer: str, closeness: float | None) -> Guess | None:
     """Weigh the signs that the newer text outdates the older. Such a guess never supersedes."""
     related = relatedness(older, newer, closeness)
-    if related < -2:
+    if related < -3:
         return None
     signs = evidence.change(gist(older), gist(newer), closeness)
     changed = score(weights.CHANGED, signs)
-    if changed <= 0:
+    if changed <= _bar(gist(older), gist(newer), signs):
         return None
     reason = next((text for sign, text in _REASONS.items() if signs[sign]), "the newer one may report a change")
     # Plain words of change make up for some distance, since an update seldom repeats the fact.
-    return Guess(related + min(changed, 4) / 2, related, Verdict("rivals", reason))
+    odds = related + 0.7 * min(changed, 4) + 0.5 * signs["same_topic"]
+    return Guess(odds, related, Verdict("rivals", reason))
+
+
+def _bar(old: Gist, new: Gist, signs: Signs) -> float:
+    """Return how plain the signs of change must be. A false link casts doubt on a true fact."""
+    same_matter = any(signs[name] for name in _SAME_MATTER)
+    if not any(signs[name] for name in _SPOKEN) and not (same_matter and evidence.is_about(old, new)):
+        return inf
+    elsewhere = sum(signs[name] for name in evidence.ELSEWHERE) * (1 + signs["other_topic"])
+    # Much is said of one person or project, so sharing only its name counts for little.
+    only_a_name = not same_matter and old.stems & new.stems <= old.names | new.names
+    return elsewhere + only_a_name * (0.5 if signs["outright"] and signs["new_name"] else 2.5)
 
 
 def asks_for_older(query: str, older: str, newer: str) -> bool:

@@ -72,6 +72,19 @@ VALUES = {
     "dwelling": """street road avenue lane square building tower block hall house flat apartment district downtown
         fear hope poverty luxury denial peace exile town isolation squalor 区 路 街 小区 宿舍 公寓 别墅 酒店 附近
         郊区 市中心 老家 家 学校 公司 城里 乡下 楼上 楼下 隔壁""",
+    "clock": "half_past quarter_past quarter_to",
+    "car": """toyota honda ford kia hyundai tesla volkswagen bmw audi volvo mazda nissan subaru skoda renault
+        特斯拉 比亚迪 丰田 本田 大众""",
+    "vault": "1password bitwarden lastpass keepass dashlane",
+    "canvas": "figma sketch photoshop illustrator canva penpot lightroom",
+    "mailer": "sendgrid mailgun postmark mailchimp ses",
+    "monitor": "datadog prometheus grafana sentry bugsnag splunk pagerduty opsgenie honeycomb",
+    "notebook": "evernote obsidian onenote notion logseq",
+    "payment": "stripe paypal adyen braintree venmo 支付宝 微信支付",
+    "ledger": "xero quickbooks netsuite sap salesforce hubspot",
+    "courier": "dhl fedex usps 顺丰 圆通 中通 申通 韵达",
+    "terminal": "iterm alacritty kitty ghostty wezterm",
+    "method": "scrum kanban sprint waterfall",
     "people": "greek thai czech welsh swiss danish muslim catholic christian jewish hindu buddhist",
     "brand": """google microsoft apple amazon meta mac gmail outlook spotify netflix dropbox docker kubernetes
         figma obsidian ibm intel vodafone verizon""",
@@ -133,6 +146,8 @@ TOPICS = {
     "indent": "indent indentation tab 缩进",
     "device": "phone laptop iphone macbook android computer 手机 电脑 笔记本",
     "supply": "supplier vendor provider supply buy order 供应商 供货 采购",
+    "secret": "password passphrase vault credential 密码",
+    "post": "ship shipping parcel courier delivery 快递 包裹 发货 物流",
     "absence": "leave holiday vacation away is_back sabbatical 休假 请假 出差 回来 返岗",
     "version": "version +upgrade +downgrade release 版本 升级 升到",
 }

@@ -33,7 +33,7 @@ class Rules:
         for at, ruling in rulings.items():
             if isinstance(ruling, Verdict):
                 found[at] = ruling if self.supersede else Verdict("rivals", ruling.reason)
-        if self.reworded and (likeliest := _likeliest(pairs, rulings)):
+        if self.reworded and not any(found) and (likeliest := _likeliest(pairs, rulings)):
             found[likeliest[0]] = likeliest[1]
         return found
 

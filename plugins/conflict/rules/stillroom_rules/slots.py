@@ -18,7 +18,7 @@ Ruling = Verdict | Literal["apart"] | None
 # A reason quotes neither text, since it can outlive one of them.
 DOUBT = Verdict("rivals", "the same statement with another value")
 NEW_VALUE = "a new value for something that has only one"
-COPULAS = ("be", "是", "为")
+COPULAS = ("be", "是", "为", "设为")
 
 
 def verdict(old: Claim, new: Claim, reason: str, *, clear: bool = True) -> Verdict:
@@ -134,7 +134,7 @@ class Slot:
         if before.is_name or before.kinds or "release" in before.tags:
             return "runs" in self._said and "portable" not in tags_of(self._head)
         counted = any(token.form == "s" or "counter" in token.tags for token in after) and after[0].is_content
-        return (counted or "counter" in tags_of(after[:1])) and "relative" not in tags_of(self.rest[:2])
+        return counted or "counter" in tags_of(after[:1])
 
     def _is_amount(self) -> bool:
         """Tell how much of something from which kind of it, as in "10 mm spanners", and from a single occasion."""
@@ -203,6 +203,14 @@ class Slot:
     def _is_choice(self) -> bool:
         """ "The default branch is main" names one; "the default branch is protected" describes it."""
         subject = self.old.subject
+        if "最" in keys(subject):
+            liked = "topic:taste" in tags_of(subject) and kinds_of(self.was) == kinds_of(self.now)
+            return (
+                liked
+                and self._are_han_names()
+                and not self.rest
+                and "的" not in keys(self.new.tokens[-2:] + self.old.tokens[-2:])
+            )
         chosen = "favorite" in tags_of(subject) or {"unique", "single"} <= tags_of(subject)
         return (
             chosen

@@ -1,16 +1,19 @@
 """What can be told in microseconds, before any parsing: how far to look, and which pairs to skip."""
 
+import re
 from collections import defaultdict
 from functools import cache
 from math import sqrt
 
 from stillroom.text import grammar, terms
 from stillroom.text.wording import distinct_terms
+from stillroom.text.words import HAN
 from stillroom_rules import cues, kinds
 from stillroom_rules.claims import LONGEST
 
 _PLAIN_CUES = ("switch", "move", "rename", "retime", "resize", "handover", "stop", "correct", "now")
 _PUNCTUATION = bytes.maketrans(b'.,;:!?"()0123456789', b"         0000000000")
+_HAN = re.compile(f"[{HAN}]")
 _FEW_WORDS = 14
 _FEW_TERMS = 7
 
@@ -19,7 +22,7 @@ def reach(text: str) -> float:
     """An update that is worded afresh lies far from its fact, so look further when a text sounds like one."""
     if len(text) > LONGEST:
         return 2.0
-    if not text.isascii():
+    if _HAN.search(text):
         return 0.2
     plain = text.encode().lower().translate(_PUNCTUATION)
     found = plain.split()
@@ -36,9 +39,13 @@ def hopeless(older: str, newer: str, closeness: float | None) -> bool:
         return True
     old, new = distinct_terms(older), distinct_terms(newer)
     overlap = len(old & new) / sqrt(len(old) * len(new))
-    if overlap >= 0.45 or (closeness or 0) >= 0.6 or (overlap and not (older.isascii() and newer.isascii())):
+    if closeness is not None and closeness < 0.12:
+        return overlap < 0.7
+    if overlap >= 0.45 or (closeness or 0) >= 0.6:
         return False
-    if (closeness is not None and closeness < 0.12) or (older.isascii() and len(old) > _FEW_TERMS + 20 * overlap):
+    if _HAN.search(older):
+        return not overlap and _themes(old).isdisjoint(_themes(new))
+    if len(old) > _FEW_TERMS + 20 * overlap:
         return True
     # With this little in common, only a text that sounds like an update is worth a parse.
     if reach(newer) > (0.45 if overlap >= 0.25 else 0.4):

@@ -11,31 +11,8 @@ from stillroom_guarded.reading import Term, is_finite
 Terms = tuple[Term, ...]
 
 GLUE = frozenset(
-    {
-        PAUSE,
-        "be",
-        "being",
-        "by",
-        "of",
-        "'s",
-        "to",
-        "and",
-        "把",
-        "被",
-        "将",
-        "给",
-        "了",
-        "there",
-        "所以",
-        "他",
-        "她",
-        "onto",
-        "on",
-        "into",
-        "in",
-        "with",
-        "wear",
-    }
+    f"{PAUSE} be being by of 's to and there it this onto on into in with wear down along through".split()
+    + "把 被 将 给 了 所以 他 她".split()
 )
 """The keys that a change of order may add or remove."""
 
@@ -58,7 +35,18 @@ def _clause_orders(terms: Terms) -> list[Terms]:
     found = {terms: None}
     for rule in (_speaker_first, _fronted, _existential, _active, _chinese_active, _dative, _owner_first, _listed):
         found |= dict.fromkeys(islice((new for old in found for new in rule(old)), _MOST))
-    for rule in (_mirrored, _adverbs_last, _completed, _reason_last, _subject_first, _placed, _dressed, _headline):
+    for rule in (
+        _mirrored,
+        _adverbs_last,
+        _completed,
+        _reason_last,
+        _subject_first,
+        _placed,
+        _moving,
+        _described,
+        _dressed,
+        _headline,
+    ):
         found |= dict.fromkeys(islice((new for old in found for new in rule(old)), _MOST))
     return list(found)
 
@@ -253,7 +241,7 @@ def _adverbs_last(terms: Terms) -> Iterator[Terms]:
 
 def _reason_last(terms: Terms) -> Iterator[Terms]:
     """ "因为下雨，所以他没来" and "他没来，因为下雨"."""
-    if len(pauses := _where(terms, PAUSE)) == 1 and len(terms) > pauses[0] + 2:
+    if len(pauses := _where(terms, PAUSE)) == 1 and 0 < pauses[0] < len(terms) - 2:
         first, second = terms[: pauses[0]], terms[pauses[0] + 1 :]
         if first[0].key in ("因为", "如果"):
             yield (*second[second[0].key == "所以" :], terms[pauses[0]], *first)
@@ -275,6 +263,21 @@ def _placed(terms: Terms) -> Iterator[Terms]:
             yield (*terms[:at], Term(terms[at].key[:2]), *terms[at + 1 :])
 
 
+def _moving(terms: Terms) -> Iterator[Terms]:
+    """ "Walks down the street" is "on" it, and "runs through the snow" is "in" it."""
+    for at in _where(terms[:-1], "down", "along", "through"):
+        ground, key = (vocabulary.TERRAIN, "in") if terms[at].key == "through" else (vocabulary.WAYS, "on")
+        if terms[at + 1].key in ground and _where(terms[:at], "walk", "run", "ride", "drive", "jog"):
+            yield (*terms[:at], Term(key), *terms[at + 1 :])
+
+
+def _described(terms: Terms) -> Iterator[Terms]:
+    """ "A black small dog"."""
+    for at in range(len(terms) - 2):
+        if terms[at].key in vocabulary.COLORS and terms[at + 1].key in vocabulary.SIZES:
+            yield (*terms[:at], terms[at + 1], terms[at], *terms[at + 2 :])
+
+
 def _dressed(terms: Terms) -> Iterator[Terms]:
     """ "A man wearing a red hat sings" and "a man in a red hat sings"."""
     for at in _where(terms[:4], "wear", "with"):
@@ -287,6 +290,8 @@ def _headline(terms: Terms) -> Iterator[Terms]:
     """ "Peru's coast is open" and "Peru coast open"."""
     short = tuple(t for t in terms if t.key != "'s")
     yield short
+    if [(t.key, t.form) for t in short[:2]] in ([("it", ""), ("be", "s")], [("this", ""), ("be", "s")]):
+        yield short[2:]
     for at in _where(short[:-1], "be")[:1]:
         if short[at].form == "s" and not is_finite(short[at + 1]):
             yield (*short[:at], *short[at + 1 :])

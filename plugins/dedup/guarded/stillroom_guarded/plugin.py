@@ -7,7 +7,6 @@ from functools import lru_cache
 from attrs import frozen
 
 from stillroom import hookimpl
-from stillroom.records import Record
 from stillroom.text.wording import PAUSE, distinct_terms
 from stillroom.values import Pair
 from stillroom_guarded.orders import GLUE, Terms, orders
@@ -27,15 +26,11 @@ class Guarded:
     """Merges two texts only when grammar shows that they say the same. No vector can make it merge."""
 
     @hookimpl
-    def reach(self, records: Sequence[Record]) -> list[float]:
-        return [0.7] * len(records)
-
-    @hookimpl
     def deduplicate(self, pairs: Sequence[Pair]) -> list[str | None]:
         return [_reason(pair.older.text.strip(), pair.newer.text.strip(), pair.closeness) for pair in pairs]
 
 
-def _reason(a: str, b: str, closeness: float | None = None) -> str | None:
+def _reason(a: str, b: str, closeness: float | None) -> str | None:
     if a == b:
         return "the same text"
     if _hopeless(a, b, closeness) or _CODE.search(a) or _CODE.search(b):
@@ -55,12 +50,13 @@ def _reason(a: str, b: str, closeness: float | None = None) -> str | None:
 
 
 def _hopeless(a: str, b: str, closeness: float | None) -> bool:
-    if max(len(a), len(b)) > 1.5 * min(len(a), len(b)) + 30:
+    far = closeness is not None and closeness < 0.6
+    if max(len(a), len(b)) > (1.1 if far else 1.5) * min(len(a), len(b)) + (8 if far else 30):
         return True
     first, second = distinct_terms(a), distinct_terms(b)
     shared, most = len(first & second), max(len(first), len(second))
-    if closeness is not None and closeness < 0.6:
-        return 2 * shared < most
+    if far:
+        return 3 * shared < 2 * most
     # One Chinese synonym changes several terms.
     return (2 if a.isascii() else 4) * shared < most - 4
 

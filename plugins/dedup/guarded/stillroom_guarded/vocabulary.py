@@ -65,14 +65,14 @@ SYNONYMS = """
     mathematics/math/maths university/uni mistake/error problem/issue surname/last_name/family_name birthday/bday
     someone/person warranty/guarantee nursery/daycare salary/wage medicine/medication maximum/max beach/seashore
     explosion/blast gunman/shooter protester/demonstrator lawmaker/legislator aid/assistance rebel/guerrilla
-    unveil/reveal vow/pledge probe/investigate investigation/inquiry quake/earthquake/temblor injure/wound
-    deny/refute seek/look_for/search_for warn/caution halt/stop cut/cut_up/cut_through/chop_up/slice_up/dice
-    sit/sit_down lie/lie_down clean/clean_up mix/blend grab/seize smile/grin laugh/giggle cry/weep chase/run_after
-    jog/trot carry/tote pull/tug push/shove field/meadow sidewalk/pavement/footpath stream/creek/brook
-    hill/hillside ship/vessel bucket/pail rug/carpet luggage/baggage backpack/rucksack sneakers/trainers
-    flashlight/torch closet/wardrobe motorway/highway/freeway railway/railroad gasoline/petrol diaper/nappy
-    stroller/pram soccer_ball/soccerball blond/blonde gold/golden wood/wooden tiny/minuscule hot_dog/hotdog
-    boss/line_manager
+    unveil/reveal vow/pledge win/clinch shoot_gun/fire_gun probe/investigate investigation/inquiry
+    quake/earthquake/temblor injure/wound deny/refute seek/look_for/search_for warn/caution halt/stop
+    cut/cut_up/cut_through/chop_up/slice_up/dice sit/sit_down lie/lie_down clean/clean_up mix/blend grab/seize
+    smile/grin laugh/giggle cry/weep chase/run_after jog/trot carry/tote pull/tug push/shove field/meadow
+    sidewalk/pavement/footpath stream/creek/brook hill/hillside ship/vessel bucket/pail rug/carpet luggage/baggage
+    backpack/rucksack sneakers/trainers flashlight/torch closet/wardrobe motorway/highway/freeway railway/railroad
+    gasoline/petrol diaper/nappy stroller/pram soccer_ball/soccerball blond/blonde gold/golden wood/wooden
+    tiny/minuscule hot_dog/hotdog boss/line_manager
 
     妈妈/母亲/老妈/妈 爸爸/父亲/老爸/爸 妻子/老婆/太太/媳妇 丈夫/老公 孩子/小孩/儿童/小孩子/小朋友 女儿/闺女
     奶奶/祖母 爷爷/祖父 外婆/姥姥/外祖母 外公/姥爷/外祖父 男人/男子/男士 女人/女子/女士/妇女 男孩/男孩子/男孩儿
@@ -119,6 +119,10 @@ INSTITUTIONS = _set(
     """
 )
 """Before these a nation and its adjective are one; elsewhere the adjective may be a language or a cuisine."""
+WAYS = _set("path street track beach sidewalk motorway runway")
+TERRAIN = _set("snow grass mud sand field forest rain")
+COLORS = _set("red orange yellow green blue purple pink brown black white gray")
+SIZES = _set("big small tiny huge long short tall old young new")
 CLOTHES = _set("hat cap helmet shirt jacket coat dress suit uniform sweater pants jean short vest collar glasses scarf")
 
 OPENERS = _set(
