@@ -49,5 +49,10 @@ class Changes:
         if whole.id in self.entries:
             self.add(evolve(self.entries[whole.id], record=whole))
 
+    def reword(self, fact: Record) -> None:
+        """Give a short fact other words that say the same, so that its vector still serves."""
+        for entry in self._shelf.entries(ids=[fact.id]):
+            self.add(Entry(fact, terms(fact.text) if entry.terms else (), entry.vector))
+
     def write(self) -> None:
         self._shelf.put(list(self.entries.values()))

@@ -8,6 +8,7 @@ from typing import Any
 
 import attrs
 
+from stillroom import folders
 from stillroom.errors import ConfigError
 from stillroom.hooks import REQUIRED
 
@@ -58,7 +59,7 @@ def load(source: Source, folder: Path) -> Config:
 def locate(source: str | os.PathLike[str] | None, folder: Path) -> Path | None:
     """Return the config file in force, if there is one."""
     if named := source or os.environ.get("STILLROOM_CONFIG"):
-        return Path(named).expanduser()
+        return folders.absolute(named)
     return folder / FILE_NAME if (folder / FILE_NAME).is_file() else None
 
 

@@ -13,6 +13,7 @@ from stillroom.stages import Stages
 from stillroom.values import Scored
 from stillroom.versions import Versions
 
+_RIVALS_WEIGHED = 16
 _RIVALS_SHOWN = 3
 _RIVAL_STEPS = 6
 
@@ -51,7 +52,7 @@ class Currency:
             if scored.dropped:
                 self._dropped[scored.record.id] = scored
             elif scored.record.id not in placed:
-                self._place(scored, placed, set(), _RIVAL_STEPS)
+                self._place(scored, placed, set(), _RIVAL_STEPS if len(placed) < self._request.query.limit else 0)
         ordered, limit = list(placed.values()), self._request.query.limit
         for scored in ordered[limit:]:
             self._drop(scored, "past the limit")
@@ -89,6 +90,7 @@ class Currency:
         versions, record = self._versions, scored.record
         open_.add(record.id)
         rivals = [rival for rival, _ in versions.rivals(record) if self._request.where.matches(rival)] if steps else []
+        rivals = rivals[:_RIVALS_WEIGHED]
         ahead, behind = [], []
         if rivals:
             pairs = [pair(record, rival, None, None) for rival in rivals]
@@ -116,6 +118,8 @@ class Currency:
         versions, record = self._versions, scored.record
         excerpt, reason = self._excerpts.get(record.id, ""), self._reasons.get(record.id, "")
         status = versions.status(record)
+        if record.confirmed and (said := versions.said(record)) != record.confirmed:
+            scored = evolve(scored, record=evolve(record, confirmed=said))
         if record.kind != "fact" or not (record.key or versions.links(record)):
             return Pick(scored, status, excerpt=excerpt, reason=reason)
         earlier = (each for each in versions.history(record) if each.id != record.id and versions.in_effect(each))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from stillroom.records import Record, Vectors
 from stillroom.stages import Stages
 from stillroom.text import count_tokens
 from stillroom.text.passages import Passage, passages
+from stillroom.values import Screened
 
 LONG = 250
 """A memory of more tokens than this is also searched passage by passage."""
@@ -36,6 +37,8 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "vector": arguments.vector,
 }
 _OPTIONAL_TEXT = ("key", "speaker", "session", "source")
+_LIKE_A_SECRET = "xK7q2Lm9Zr4Tb8Wn"
+_SHORTEST_SECRET = 6
 _NAMES = ("id", "path", "key", "speaker", "session")
 
 
@@ -83,8 +86,8 @@ def check(item: Mapping[str, Any], now: datetime) -> Draft:
         raise InputError('kind must be "fact" or "turn". Use write for a document.')
     if fields["kind"] == "turn" and "key" in fields:
         raise InputError("A turn is never superseded, so it takes no key.")
-    if fields.get("id", "").startswith("~"):
-        raise InputError("An id cannot start with ~, which marks Stillroom's own records.")
+    if fields.get("id", "").startswith("~") or fields.get("key", "").startswith("~"):
+        raise InputError("An id or a key cannot start with ~, which marks Stillroom's own records.")
     if "expires" in fields and fields["expires"] <= (start := fields.get("at", now)):
         raise InputError(f"expires ({fields['expires'].isoformat()}) must be after at ({start.isoformat()}).")
     return Draft(fields, fields.pop("vector", None))
@@ -95,34 +98,48 @@ def screen(stages: Stages, drafts: Sequence[Draft]) -> None:
     for draft, result in zip(drafts, stages.screen([draft.fields["text"] for draft in drafts]), strict=True):
         draft.fields["text"], draft.findings = result.text, result.findings
         draft.fields["sensitivity"] = max(int(result.sensitivity), draft.fields.get("sensitivity", 0))
-    names = {draft.fields[name] for draft in drafts for name in _NAMES if name in draft.fields}
-    refuse_credentials(stages, names.union(*(draft.fields.get("tags", ()) for draft in drafts)))
-    for draft in drafts:
+    names = [[*(d.fields[name] for name in _NAMES if name in d.fields), *d.fields.get("tags", ())] for d in drafts]
+    labels = refuse_credentials(stages, set(chain.from_iterable(names)))
+    for draft, own in zip(drafts, names, strict=True):
+        if labels:
+            draft.fields["sensitivity"] = max([draft.fields["sensitivity"], *(labels.get(name, 0) for name in own)])
         for name in ("source", "metadata"):
             if name in draft.fields:
                 draft.fields[name] = _masked(stages, draft, draft.fields[name])
 
 
-def refuse_credentials(stages: Stages, names: Iterable[str]) -> None:
+def refuse_credentials(stages: Stages, names: Iterable[str]) -> dict[str, int]:
+    """Return the sensitivity of each name that has any."""
     listed = list(names)
-    if listed and any(result.text != name for name, result in zip(listed, stages.screen(listed), strict=True)):
+    results = dict(zip(listed, stages.screen(listed) if listed else (), strict=True))
+    if any(result.text != name for name, result in results.items()):
         raise InputError("An id, path, key, tag, speaker or session holds a credential. Use another name.")
+    return {name: int(result.sensitivity) for name, result in results.items() if result.sensitivity}
 
 
-def _masked(stages: Stages, draft: Draft, value: Any, key: str = "") -> Any:
+def _masked(stages: Stages, draft: Draft, value: Any, secret: Screened | None = None) -> Any:
+    """`secret` is the screen's verdict on a value under the key that holds this one, if that key names a secret."""
     if isinstance(value, dict):
-        return {_masked(stages, draft, name): _masked(stages, draft, each, name) for name, each in value.items()}
+        masked = {}
+        for name, each in value.items():
+            # Only its key tells that the value of "password" is one.
+            own, probed = stages.screen([name, f"{name}={_LIKE_A_SECRET}"])
+            hidden = Screened(probed.text.removeprefix(f"{own.text}="), probed.sensitivity, probed.findings)
+            masked[_masked(stages, draft, name)] = _masked(
+                stages, draft, each, secret if _LIKE_A_SECRET in probed.text else hidden
+            )
+        return masked
     if isinstance(value, list):
-        return [_masked(stages, draft, each, key) for each in value]
-    if not isinstance(value, str):
+        return [_masked(stages, draft, each, secret) for each in value]
+    if secret and type(value) in (str, int) and len(str(value)) >= _SHORTEST_SECRET:
+        result = secret
+    elif isinstance(value, str):
+        [result] = stages.screen([value])
+    else:
         return value
-    # Only its key tells that the value of "password" is one.
-    prefix = f"{key}=" if key else ""
-    [result] = stages.screen([prefix + value])
-    if result.sensitivity or result.findings:
-        draft.fields["sensitivity"] = max(int(result.sensitivity), draft.fields["sensitivity"])
-        draft.findings = tuple(dict.fromkeys(draft.findings + result.findings))
-    return result.text.removeprefix(prefix)
+    draft.fields["sensitivity"] = max(int(result.sensitivity), draft.fields["sensitivity"])
+    draft.findings = tuple(dict.fromkeys(draft.findings + result.findings))
+    return result.text
 
 
 def embed(stages: Stages, drafts: Sequence[Draft]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
+from stillroom.changes import Changes
 from stillroom.drafts import embedded_text_of
 from stillroom.filters import Filter
 from stillroom.ledger import speaker_id
@@ -36,7 +37,11 @@ def forget(space: Space, ids: Sequence[str], conditions: dict[str, Any]) -> Forg
         else:
             named = {r.refs[0] if r.kind in ("passage", "wording") else r.id for r in shelf.records(ids=ids)}
             chosen = shelf.records(kinds=MEMORY_KINDS, ids=named if ids else None, **conditions)
+            if (until := conditions.get("until")) is not None:
+                chosen = [record for record in chosen if micros(record.said) <= until]
             gone, remaining = erase(shelf, chosen)
+        if not gone:
+            shelf.store.delete(shelf.name, [])
     return report(space, gone, remaining)
 
 
@@ -56,10 +61,13 @@ def report(space: Space, gone: Sequence[Record], remaining: tuple[str, ...]) -> 
 def erase(shelf: Shelf, chosen: Sequence[Record]) -> tuple[list[Record], tuple[str, ...]]:
     """Erase these memories. Return every record that went, and the ids of their kin that remain."""
     gone = {record.id: record for record in chosen}
-    found = list(chosen)
+    found, changes = list(chosen), Changes(shelf)
     while found:
         derived = shelf.records(refs={record.id for record in found if record.kind in MEMORY_KINDS})
         found = [record for record in derived if record.id not in gone and record.kind != "speaker"]
+        for fact in _also_said_elsewhere(shelf, [record for record in found if record.kind == "fact"], gone):
+            changes.reword(fact)
+        found = [record for record in found if record.id not in changes.entries]
         gone |= {record.id: record for record in found}
     memories = [record for record in gone.values() if record.kind in MEMORY_KINDS]
     versions = Versions(shelf)
@@ -69,6 +77,8 @@ def erase(shelf: Shelf, chosen: Sequence[Record]) -> tuple[list[Record], tuple[s
     sources = shelf.by_id({id for record in said for id in (record.source, *record.refs) if id} - gone.keys())
     revive(shelf, memories)
     shelf.put([link.to_entry(shelf.now) for link in bridges] + _tombstones(shelf, said))
+    changes.write()
+    kin += [entry.record for entry in changes.entries.values()]
     shelf.delete([record.id for record in sorted(gone.values(), key=_erasing_order)])
     speakers = {record.speaker for record in memories} - {""}
     still_heard = (Filter(kinds=MEMORY_KINDS, speaker=name) for name in speakers)
@@ -76,6 +86,18 @@ def erase(shelf: Shelf, chosen: Sequence[Record]) -> tuple[list[Record], tuple[s
     shelf.delete([speaker_id(name) for name in silent])
     left = {r.id: r for r in [*kin, *sources.values()] if r.kind in MEMORY_KINDS and shelf.shows(r)}
     return list(gone.values()), tuple(sorted(left, key=lambda id: left[id].arrival))
+
+
+def _also_said_elsewhere(shelf: Shelf, facts: Sequence[Record], gone: dict[str, Record]) -> list[Record]:
+    """Return those of these derived facts that have a source which stays, in that source's words."""
+    wordings = shelf.records(kinds=("wording",), refs={fact.id for fact in facts})
+    wordings.sort(key=lambda wording: wording.arrival, reverse=True)
+    staying = {each.refs[0]: each for each in wordings if not any(ref in gone for ref in each.refs[1:])}
+    return [
+        evolve(fact, text=own.text, source=own.source, session=own.session, metadata=own.metadata, refs=own.refs[1:])
+        for fact in facts
+        if (own := staying.get(fact.id))
+    ]
 
 
 def _erasing_order(record: Record) -> int:

@@ -1,9 +1,11 @@
 """Deciding what a new fact is: a restatement, a new version, a rival, or simply new."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from attrs import evolve, frozen
 
+from stillroom.errors import InputError
 from stillroom.links import Link
 from stillroom.nearness import Near
 from stillroom.neighbours import pair
@@ -36,9 +38,14 @@ class Filing:
 
     def decide(self, new: Record, near: Sequence[Near], embedded: bool) -> Merge | list[Link]:
         versions = self.versions
-        for other in versions.keyed(new):
-            if (other.text, other.speaker, other.kind) == (new.text, new.speaker, new.kind) and self._absorbs(
-                other, new
+        keyed = versions.keyed(new)
+        if keyed and not self.shelf.shows(versions.current(keyed[-1])):
+            raise InputError(f"The key {new.key!r} holds a version above this handle's sensitivity. Use another key.")
+        for other in keyed:
+            if (
+                other.text == new.text
+                and (other.speaker, other.kind) == (new.speaker, new.kind)
+                and self._absorbs(other, new)
             ):
                 return Merge(_merged(other, new), "the same text under the same key")
         # Keys already say whether two keyed facts are one.
@@ -63,7 +70,8 @@ class Filing:
     def receipt(self, new: Record, links: Sequence[Link]) -> Receipt:
         """Add a fact that is to be stored to the versions, and report what that changes."""
         versions, shows = self.versions, self.shelf.shows
-        kin = versions.keyed(new) + [versions.records[link.ends[1]] for link in links if link.family]
+        kin = [*islice(filter(versions.in_effect, versions.keyed(new)), 1)]
+        kin += [versions.records[link.ends[1]] for link in links if link.family]
         versions.load(kin)
         before = {head.id: head for head in map(versions.current, kin)}
         versions.add(new, links)

@@ -3,16 +3,26 @@
 import os
 from pathlib import Path
 
-from stillroom.errors import StoreError
+from stillroom.errors import InputError, StoreError
 
 
 def locate(folder: str | os.PathLike[str] | None) -> Path:
     """Return the folder given, or else `STILLROOM_FOLDER`, or else the platform's user data folder."""
     if chosen := folder or os.environ.get("STILLROOM_FOLDER"):
-        return Path(chosen).expanduser().absolute()
+        return absolute(chosen)
     from platformdirs import user_data_path
 
     return user_data_path("stillroom", appauthor=False)
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Return a file system path with `~` spelled out."""
+    try:
+        if "\0" not in str(found := Path(path).expanduser().absolute()):
+            return found
+    except (TypeError, RuntimeError):
+        pass
+    raise InputError(f"{str(path)[:80]!r} is not a usable path.")
 
 
 def make_private(folder: Path) -> Path:

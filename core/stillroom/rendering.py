@@ -58,7 +58,9 @@ def line(pick: Pick, text: str) -> str:
     said = f"{record.speaker}: {body}" if record.speaker else body
     if record.kind == "turn":
         return said if record.speaker else f"- {said}"
-    day = record.said.date().isoformat()
+    day = record.at.date().isoformat()
+    if record.said.date() > record.at.date():
+        day += f", confirmed {record.said.date().isoformat()}"
     if pick.status == "disputed":
         day += ", may be outdated"
     elif pick.standing == "replaces" and pick.status == "current":

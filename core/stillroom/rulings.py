@@ -43,13 +43,19 @@ class _Court:
     def reinstate(self, record: Record) -> None:
         """Make a superseded memory current again."""
         versions = self.versions
+        if not self.shelf.shows(versions.current(record)):
+            raise InputError(f"{record.id} was superseded by a version above this handle's sensitivity.")
         for other, link in versions.links(record):
             if link.ruling == other.id:
                 self.rule(record, other, "")
         # Part the family in two: this fact with its past, and what came after it.
-        for member in [each for each in versions.family(record) if versions.order(each) <= versions.order(record)]:
+        family = list(versions.family(record))
+        split = [each.id for each in family].index(record.id) + 1
+        later_keys = {each.key for each in family[split:]} - {"", record.key}
+        past = {each.id: each for each in family[:split] if each.key not in later_keys}
+        for member in past.values():
             for other, link in versions.links(member):
-                if link.standing == "replaces" and versions.order(other) > versions.order(record):
+                if link.standing == "replaces" and other.id not in past:
                     self.rule(member, other, BOTH)
                     self._hand_over(member, other, record)
         # One key has one current version, so this one is said again, now.

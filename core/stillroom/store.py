@@ -61,7 +61,7 @@ class Store(ABC):
 
     @abstractmethod
     def delete(self, space: str, ids: Collection[str]) -> None:
-        """Erase these records, in order. Unknown ids are passed over."""
+        """Erase these records, in order. Unknown ids are passed over. With none, finish an interrupted erasure."""
 
     @abstractmethod
     def entries(self, space: str, where: Filter) -> Iterator[Entry]:

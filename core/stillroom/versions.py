@@ -6,8 +6,9 @@ another's. Nothing is stored about who won, so a crash, a second writer, a back-
 cannot leave two current versions.
 """
 
+from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from stillroom.links import BOTH, Link
@@ -30,7 +31,10 @@ class Versions:
         self._keyed: dict[tuple[str, str], dict[str, None]] = {}
         self._fetched: set[str] = set()
         self._with_rivals: set[str] = set()
+        self._restated: dict[str, datetime] = {}
         self._families: dict[str, list[Record]] = {}
+        self._current: dict[str, Record] = {}
+        self._rivals: dict[str, list[tuple[Record, Link]]] = {}
 
     def load(self, records: Iterable[Record]) -> None:
         """Fetch these records' families and rivals, and the rivals' families, in a few calls."""
@@ -54,9 +58,20 @@ class Versions:
             self._keyed[record.path, record.key][record.id] = None
         return found
 
-    def add(self, record: Record, links: Iterable[Link] = ()) -> None:
+    def add(self, record: Record, links: Sequence[Link] = ()) -> None:
         """Take in a new or revised record, and links, that are about to be written."""
-        if record.id not in self.records:
+        is_new = record.id not in self.records
+        first_version = next(iter(self._keyed[record.path, record.key]), "") if record.key else ""
+        family = self._families.get(first_version)
+        if is_new and not links and family:
+            # The common case, a new version under a key, need not sort its family afresh.
+            insort(family, record, key=self.order)
+            self._families[record.id] = family
+        elif links or first_version or not is_new:
+            self._families.clear()
+        self._current.clear()
+        self._rivals.clear()
+        if is_new:
             self._fetched.add(record.id)
             self._with_rivals.add(record.id)
         self.records[record.id] = record
@@ -65,7 +80,6 @@ class Versions:
         for link in links:
             first, second = link.ends
             self._links[first][second] = self._links[second][first] = link
-        self._families.clear()
 
     def links(self, record: Record) -> list[tuple[Record, Link]]:
         """Return the record's links whose other end exists, with that end."""
@@ -80,8 +94,16 @@ class Versions:
         return min(labels, default="~family:" + digest(record.id))
 
     def order(self, record: Record) -> Order:
-        confirmed = record.confirmed and (self._as_of is None or record.confirmed <= self._as_of)
-        return record.said if confirmed else record.at, record.arrival, record.id
+        return self.said(record), record.arrival, record.id
+
+    def said(self, record: Record) -> datetime:
+        """Return when it was last stated, as things stood at `as_of`."""
+        if record.confirmed is None or self._as_of is None or record.confirmed <= self._as_of:
+            return record.said
+        if record.id not in self._restated:
+            wordings = self._shelf.records(kinds=("wording",), refs=[record.id], until=self._moment)
+            self._restated[record.id] = max([record.at, *(wording.at for wording in wordings)])
+        return self._restated[record.id]
 
     def in_effect(self, record: Record) -> bool:
         """Only a date that lay ahead when it was written waits, so a clock that steps back hides nothing."""
@@ -104,6 +126,11 @@ class Versions:
         """Return the version that stands for this record now: itself, unless it is superseded."""
         if not (record.key or self._links.get(record.id)) or not self.in_effect(record):
             return record
+        if record.id not in self._current:
+            self._current[record.id] = self._follow(record)
+        return self._current[record.id]
+
+    def _follow(self, record: Record) -> Record:
         seen: dict[str, Record] = {}
         while (record := next(filter(self.in_effect, reversed(self.family(record))))).id not in seen:
             seen[record.id] = record
@@ -125,6 +152,11 @@ class Versions:
         """
         if not (record.key or self._links.get(record.id)):
             return []
+        if record.id not in self._rivals:
+            self._rivals[record.id] = self._find_rivals(record)
+        return self._rivals[record.id]
+
+    def _find_rivals(self, record: Record) -> list[tuple[Record, Link]]:
         found = {}
         for member in self.history(record):
             for other, link in self.links(member):
@@ -165,6 +197,8 @@ class Versions:
 
     def _fetch_records(self, ids: set[str]) -> list[Record]:
         self.records |= self._shelf.by_id(ids - self.records.keys())
+        self._current.clear()
+        self._rivals.clear()
         return [self.records[id] for id in ids if id in self.records]
 
     def _fetch_families(self, records: list[Record]) -> None:

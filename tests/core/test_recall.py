@@ -65,14 +65,19 @@ def test_many_versions_do_not_crowd_out_other_facts(room):
 def test_a_ceiling_binds_everything(room):
     secret = room.remember("The vault is in room 4", key="vault", sensitivity="internal")
     guest = room.within(max_sensitivity="none")
-    receipt = guest.remember("The vault is in room 9", key="vault")
+    with pytest.raises(InputError, match="sensitivity"):
+        guest.remember("The vault is in room 9", key="vault")
+    receipt = guest.remember("The vault is now in room 9")
+    guest.remember("The vault has a window", path="/people/ada@example.com")
     again = guest.remember("The vault is in room 4")
     seen = [receipt, again, guest.history(receipt.id), guest.conflicts(), guest.recall("vault"), list(guest.dump())]
     assert secret.id not in repr(seen)
+    assert "example.com" not in repr(seen)
+    assert room.get(secret.id).status == "current"
     with pytest.raises(NotFoundError):
         guest.within(max_sensitivity="credentials").get(secret.id)
     guest.forget(under="/")
-    assert [memory.id for memory in room.memories()] == [secret.id]
+    assert [memory.sensitivity for memory in room.memories()] == [2, 1]
 
 
 def test_the_trace_says_why_an_id_is_missing(room):

@@ -102,6 +102,27 @@ def test_forget_names_what_remains(room):
     assert room.get(old.id).status == "current"
 
 
+def test_forget_before_spares_what_was_said_again_since(room):
+    id = room.remember("Ines drinks oolong tea", at="2020-01-01").id
+    room.remember("Ines drinks oolong tea")
+    assert room.forget(before="2025-01-01").ids == ()
+    assert room.recall("tea").text == "- [2020-01-01, confirmed 2026-06-01] Ines drinks oolong tea"
+    assert room.forget(before="2027-01-01").ids == (id,)
+
+
+def test_forgetting_a_turn_spares_a_fact_that_has_another_source(room):
+    chat = room.session("chat")
+    chat.push("user", "I prefer tabs for indentation.")
+    [learned] = chat.commit().stored
+    assert (
+        room.remember("i prefer tabs for indentation", path=learned.path, speaker=room.get(learned.id).speaker).id
+        == learned.id
+    )
+    assert room.forget(under="/sessions").remaining == (learned.id,)
+    assert [hit.text for hit in room.recall("tabs").hits] == ["i prefer tabs for indentation"]
+    assert b"I prefer" not in on_disk(room.folder)
+
+
 @define(eq=False)
 class Failing(HashEmbedder):
     @hookimpl
@@ -202,13 +223,18 @@ def test_credentials_reach_neither_the_embedder_nor_the_disk(tmp_path):
             return HashEmbedder.embed(self, texts)
 
     with Stillroom(tmp_path, config={"embedder": Spy()}) as room:
-        metadata = {"nested": [{"password": "hunter2hunter2"}], "note": AWS_KEY}
+        metadata = {"nested": [{"password": "hunter2hunter2"}], "note": AWS_KEY, "max_tokens": 1000000}
+        metadata |= {"api_key": {"value": "hunter2 and more"}, "passwd": 8675309123, AWS_KEY: "v"}
         receipt = room.remember(f"Deploy with {AWS_KEY}", source=f"chat {AWS_KEY}", metadata=metadata)
         trace = room.recall(f"deploy {AWS_KEY}").trace
         assert "masked" in receipt.reason
         everything = repr((seen, trace, receipt)).encode() + on_disk(tmp_path)
         assert AWS_KEY.encode() not in everything
         assert b"hunter2" not in everything
+        assert b"8675309123" not in everything
+        assert {1000000, "v"} <= {
+            value for value in room.get(receipt.id).metadata.values() if type(value) in (int, str)
+        }
         assert room.recall("deploy", max_sensitivity="internal").hits == ()
 
 

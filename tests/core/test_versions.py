@@ -74,7 +74,17 @@ def test_a_confirmation_outranks_a_back_dated_change(room):
     room.remember("door red", at=day(9))
     blue = room.remember("door blue", at=day(5)).id
     assert statuses(room, [red, blue]) == ["current", "superseded"]
+    room.remember("door red", at=day(20))
     assert room.recall("door", as_of=day(6)).hits[0].id == blue
+    assert room.recall("door", as_of=day(15)).text == "- [current since 2026-01-02, confirmed 2026-01-10] door red"
+
+
+def test_restore_works_across_a_key(room):
+    free = room.remember("door red", at=day(5)).id
+    keyed = [room.remember(text, at=day(n), key="k").id for n, text in ((1, "door green"), (9, "door blue"))]
+    assert room.get(free).status == "superseded"
+    room.restore(free)
+    assert statuses(room, [free, *keyed]) == ["current", "superseded", "current"]
 
 
 @pytest.mark.parametrize("key", [None, "colour"])

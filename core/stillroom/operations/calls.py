@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
+from stillroom import folders
 from stillroom.errors import InputError
 from stillroom.space import SHELF_MARK, Space
 
@@ -75,12 +75,14 @@ class Operations:
         """Copy every space into a new memory folder, while others go on writing."""
         from stillroom.operations import migrating
 
-        migrating.backup(self._unbounded().stages, Path(folder).expanduser().absolute(), progress)
+        migrating.backup(self._unbounded().stages, folders.absolute(folder), progress)
 
     def migrate(self, to: Operations, *, progress: Progress = _quiet) -> Migration:
         """Copy every space to another `Stillroom`'s store and verify it. Run it again to resume."""
         from stillroom.operations import migrating
 
+        if not isinstance(to, Operations):
+            raise InputError("Pass a Stillroom that is open on the new store.")
         return migrating.migrate(self._unbounded().stages.store, to._unbounded().stages.store, progress)
 
     def reindex(self, *, progress: Progress = _quiet) -> int:

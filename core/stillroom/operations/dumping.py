@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 from attrs import asdict, evolve, frozen
 
-from stillroom import arguments, drafts, limits, paths
-from stillroom.errors import InputError
+from stillroom import arguments, drafts, limits, options, paths
+from stillroom.errors import ConfigError, InputError
 from stillroom.filters import Filter
-from stillroom.operations.mirror import pages
+from stillroom.operations import mirror
 from stillroom.operations.reindexing import embedded, measured
 from stillroom.records import MEMORY_KINDS, Entry, Record
 from stillroom.space import MODEL_ID, Shelf, Space
-from stillroom.store import FORMAT
+from stillroom.store import FORMAT, pages
 from stillroom.text import terms
 from stillroom.values import Model
 from stillroom.view import SEARCHABLE_KINDS
 
+_REFS = {"passage": 1, "wording": 1, "use": 1, "slot": 1, "link": 2}
 _LEDGER = ("head", "counter")
 
 
@@ -50,7 +51,9 @@ def dump(space: Space, vectors: bool) -> Iterator[dict[str, Any]]:
 def _in_view(record: Record, shown: Mapping[str, object]) -> bool:
     if record.kind in MEMORY_KINDS:
         return True
-    return record.kind != "speaker" and all(ref in shown for ref in record.refs if not ref.startswith("~"))
+    if not record.refs:
+        return record.kind in _LEDGER
+    return all(ref in shown for ref in record.refs if not ref.startswith("~"))
 
 
 def load(space: Space, rows: Iterable[Mapping[str, Any]], dry_run: bool) -> Loaded:
@@ -73,7 +76,7 @@ def load(space: Space, rows: Iterable[Mapping[str, Any]], dry_run: bool) -> Load
     target = shelf.model or embedder.model
     usable = model is not None and (target is None or target.name == model.name)
     bare = [entry for entry in new if entry.searchable and (entry.vector is None or not usable)]
-    fresh = {entry.record.id: entry for page in pages(bare) for entry in embedded(page, embedder)}
+    fresh = {entry.record.id: entry for page in pages(bare, mirror.PAGE) for entry in embedded(page, embedder)}
     new = [fresh.get(entry.record.id, entry) for entry in new]
     if all(entry.vector is None for entry in new):
         model = None
@@ -110,8 +113,8 @@ def _header(row: Mapping[str, Any] | None) -> Model | None:
     if version > FORMAT:
         raise InputError(f"This export has format {version}; this version reads up to {FORMAT}. Upgrade Stillroom.")
     try:
-        return Model(**row["model"] | {"scripts": tuple(row["model"]["scripts"])}) if row.get("model") else None
-    except (TypeError, KeyError):
+        return options.build(Model, row["model"], "the model") if row.get("model") else None
+    except (TypeError, AttributeError, ConfigError):
         raise InputError("Row 1 of the export is damaged: its model cannot be read.") from None
 
 
@@ -132,7 +135,7 @@ def _parsed(space: Space, row: Mapping[str, Any]) -> Entry:
         arguments.text(record.text, "text", limits.DOCUMENT)
     if record.source != "":
         arguments.text(record.source, "source", limits.SOURCE)
-    if record.id == MODEL_ID or len(record.refs) < {"passage": 1, "wording": 1, "link": 2}.get(record.kind, 0):
+    if record.id == MODEL_ID or len(record.refs) < _REFS.get(record.kind, 0):
         raise InputError(f"it cannot be a {record.kind}.")
     if vector is not None:
         arguments.vector(vector)

@@ -10,10 +10,11 @@ from attrs import frozen
 from stillroom import config
 from stillroom.errors import InputError, StoreError
 from stillroom.filters import Filter
-from stillroom.operations.mirror import Progress, Side, difference, pages
+from stillroom.operations import mirror
+from stillroom.operations.mirror import Progress, Side, difference
 from stillroom.records import MEMORY_KINDS, Entry, Record
 from stillroom.stages import Stages
-from stillroom.store import Store
+from stillroom.store import Store, pages
 
 _MARK = "~migration"
 """Stands in a space from the first record copied to it until the last is verified."""
@@ -93,7 +94,7 @@ def _copy(source: Side, target: Side, progress: Progress) -> tuple[int, int]:
         target.store.put(target.name, [Entry(Record(id=_MARK, kind="migration", arrival=latest))])
         if extra:
             target.store.delete(target.name, extra)
-        for page in pages(differing):
+        for page in pages(differing, mirror.PAGE):
             target.store.put(target.name, source.entries(page))
             copied += len(page)
             progress(len(page))
@@ -103,7 +104,7 @@ def _copy(source: Side, target: Side, progress: Progress) -> tuple[int, int]:
 def _verify(source: Side, target: Side) -> tuple[list[str], int]:
     """Return the ids whose copy differs, and how many were compared."""
     differing, compared = [], 0
-    for page in pages(source.store.entries(source.name, Filter(without=[_MARK]))):
+    for page in pages(source.store.entries(source.name, Filter(without=[_MARK])), mirror.PAGE):
         copies = {entry.record.id: entry for entry in target.entries([entry.record.id for entry in page])}
         differing += [entry.record.id for entry in page if not _same(entry, copies.get(entry.record.id))]
         compared += len(page)

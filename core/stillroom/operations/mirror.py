@@ -1,9 +1,7 @@
 """Making one shelf hold what another does, by copying only the difference."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import TypeVar
+from collections.abc import Callable, Iterable
 
 from attrs import frozen
 
@@ -11,7 +9,6 @@ from stillroom.filters import Filter
 from stillroom.records import Entry, Record
 from stillroom.store import Store
 
-T = TypeVar("T")
 Progress = Callable[[int], object]
 """Called with the number of records just done."""
 
@@ -31,12 +28,6 @@ class Side:
     def entries(self, ids: list[str]) -> list[Entry]:
         found = {entry.record.id: entry for entry in self.store.entries(self.name, Filter(ids=set(ids)))}
         return [found[id] for id in ids if id in found]
-
-
-def pages(items: Iterable[T]) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while page := list(islice(iterator, PAGE)):
-        yield page
 
 
 def difference(source: Side, target: Side, without: Iterable[str] = ()) -> tuple[list[str], list[str]]:

@@ -8,9 +8,11 @@ from stillroom.drafts import embedded_text_of
 from stillroom.embedding import Embedder
 from stillroom.errors import ConfigError, StoreError
 from stillroom.filters import Filter
-from stillroom.operations.mirror import Progress, Side, difference, pages
+from stillroom.operations import mirror
+from stillroom.operations.mirror import Progress, Side, difference
 from stillroom.records import Entry, digest
 from stillroom.space import MODEL_ID, SHELF_MARK, Space
+from stillroom.store import pages
 from stillroom.values import Model
 
 
@@ -36,7 +38,7 @@ def fill_gaps(space: Space, progress: Progress) -> int:
         if embedder.model is None or (shelf.model and shelf.model.name != embedder.model.name):
             return 0
         bare = [entry for entry in shelf.store.entries(shelf.name, Filter()) if entry.terms and entry.vector is None]
-    for page in pages(sorted(bare, key=lambda entry: (entry.record.arrival, entry.record.id))):
+    for page in pages(sorted(bare, key=lambda entry: (entry.record.arrival, entry.record.id)), mirror.PAGE):
         entries, model = embedded(page, embedder), measured(embedder)
         with space.writing() as shelf:
             embedder.check(shelf.model, model.dimensions)
@@ -86,7 +88,7 @@ def _catch_up(space: Space, old: Side, new: Side, progress: Progress) -> int:
 
 
 def _copy(space: Space, old: Side, new: Side, ids: list[str], progress: Progress) -> int:
-    for page in pages(ids):
+    for page in pages(ids, mirror.PAGE):
         entries = embedded(old.entries(page), space.stages.embedder)
         with new.store.writing():
             # What was forgotten while this page was embedded must not be written again.

@@ -121,8 +121,8 @@ def insert(connection: sqlite3.Connection, space: int, entries: Sequence[Entry])
         blocks.append(connection, space, indexed, indexed_bodies)
 
 
-def remove(connection: sqlite3.Connection, space: int, ids: Collection[str]) -> int:
-    """Remove these records, and return how many were there."""
+def remove(connection: sqlite3.Connection, space: int, ids: Collection[str]) -> list[int | None]:
+    """Remove these records, and return the body, if any, of each that was there."""
     found = select(connection, space, Filter(ids=ids), f"r.rowid, r.id, r.slot, r.body, {_RECORD}").fetchall()
     connection.executemany("DELETE FROM records WHERE rowid = ?", [row[:1] for row in found])
     if refs := [(space, ref, id) for _, id, _, _, data in found for ref in orjson.loads(data).get("refs", ())]:
@@ -132,7 +132,7 @@ def remove(connection: sqlite3.Connection, space: int, ids: Collection[str]) -> 
         connection.executemany(f"UPDATE bodies SET {zeros} WHERE body = ?", bodies)
     if slots := [slot for _, _, slot, _, _ in found if slot is not None]:
         blocks.retire(connection, space, slots)
-    return len(found)
+    return [body for _, _, _, body, _ in found]
 
 
 def blocks_from_records(connection: sqlite3.Connection, space: int, slots: int) -> Iterator[blocks.Block]:

@@ -1,7 +1,6 @@
 """Searches over a snapshot of the index. They give slots and arrays; the store turns those into records."""
 
 from collections.abc import Collection, Iterator, Sequence
-
 from typing import Any
 
 import numpy as np

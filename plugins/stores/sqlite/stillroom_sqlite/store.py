@@ -65,9 +65,10 @@ class Sqlite(Store):
     def delete(self, space: str, ids: Collection[str]) -> None:
         with self.writing() as transaction:
             connection, number = transaction.connection, self._number(transaction, space)
-            if number is None or not rows.remove(connection, number, ids):
+            transaction.erased |= not ids
+            if number is None or not (bodies := rows.remove(connection, number, ids)):
                 return
-            transaction.erased = True
+            transaction.erased |= any(bodies)
             transaction.written.add(space)
             if connection.execute("SELECT 1 FROM records WHERE space = ?", (number,)).fetchone():
                 blocks.scrub(connection, number)
