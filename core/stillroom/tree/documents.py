@@ -25,8 +25,8 @@ def write(space: Space, path: str, text: str, options: Mapping[str, Any]) -> Rec
     """`options` are arguments of `remember`; None stands for one that was not given."""
     given = {name: value for name, value in options.items() if value is not None}
     # A document may be longer than `check` lets a memory be.
-    draft = drafts.check({**given, "text": "-", "path": path, "key": KEY}, space.now())
-    draft.fields |= {"kind": "document", "text": arguments.text(text, "The document", limits.DOCUMENT)}
+    draft = drafts.check({**given, "text": "-", "path": path}, space.now())
+    draft.fields |= {"kind": "document", "key": KEY, "text": arguments.text(text, "The document", limits.DOCUMENT)}
     drafts.screen(space.stages, [draft])
     _embed(space, draft)
     with space.writing() as shelf:

@@ -101,7 +101,7 @@ def _is_counterpart(record: Record, better: Record, asked: frozenset[str]) -> bo
     return (
         not asked.issuperset(terms(own))
         and first.isdisjoint(terms(named))
-        and 2 * len(first & second) > len(first | second)
+        and 2 * len(first & second) >= len(first | second)
     )
 
 
