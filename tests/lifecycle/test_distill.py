@@ -58,6 +58,13 @@ def test_the_configured_deduplicator_decides(tmp_path):
     assert embedder.embedded == 0
 
 
+def test_a_repeat_in_a_crowd_of_look_alikes_is_still_shown_once(room):
+    crowd = [{"text": f"Locker {n} is free.", "vector": [1, 0, n / 1e4], "score": 0.1} for n in range(40)]
+    twins = [{"text": "Tea is at four.", "vector": [0, 1, 0]}, {"text": "tea is at four", "vector": [0, 1, 0.3]}]
+    result = room.distill([*crowd, *(each | {"score": 1} for each in twins)], diversity=0)
+    assert (ids(result)[0], result.chunks[0].merged, result.cluster_count, len(result.chunks)) == ("40", ("41",), 41, 8)
+
+
 def test_it_works_without_an_embedder(tmp_path):
     with Stillroom(tmp_path, config={"embedder": {"use": "none"}}) as room:
         assert ids(room.distill(["Tea is at four.", "tea is at four", "Tea is at five."])) == ["0", "2"]

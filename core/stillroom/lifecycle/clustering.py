@@ -1,9 +1,9 @@
 """Grouping the chunks that say the same, and finding those that disagree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stillroom.neighbours import pair
 from stillroom.records import Record, Vectors
@@ -15,79 +15,117 @@ _COMPARED = 2
 """How many of its nearest a chunk is compared with."""
 _RIVAL = 0.6
 """The similarity from which two chunks may be about one thing."""
+_CROWD = 20
+_PROBES = 3
+"""Where more chunks than a crowd have near ones, this many of the nearest pairs show whether any are repeats."""
 
 
-class Comparison:
-    """Chunks by position, the best first."""
+class Clusters:
+    """Chunks by position, the best first. The first `fixed` always stand for themselves."""
 
-    def __init__(self, stages: Stages, records: Sequence[Record], vectors: Vectors | None, model: Model | None) -> None:
-        self._stages, self._records, self._vectors, self._model = stages, records, vectors, model
+    def __init__(
+        self, stages: Stages, records: Sequence[Record], vectors: Vectors | None, model: Model | None, fixed: int
+    ) -> None:
+        self._stages, self._records, self._vectors, self._model, self._fixed = stages, records, vectors, model, fixed
+        self._leaders = list(range(len(records)))
+        self._deferred = False
 
-    def leaders(self, frozen: int, threshold: float | None) -> list[int]:
-        """Return, for each chunk, the one that stands for it. The first `frozen` stand for themselves.
+    def members(self) -> dict[int, list[int]]:
+        """Return each cluster under its leader, which comes first in it."""
+        found = {n: [n] for n, leader in enumerate(self._leaders) if n == leader}
+        for n, leader in enumerate(self._leaders):
+            if n != leader:
+                while leader not in found:
+                    leader = self._leaders[leader]
+                found[leader].append(n)
+        return found
 
-        Each is compared with the leader itself, so a cluster cannot drift along a chain of near misses.
+    def form(self, threshold: float | None, *, may_defer: bool) -> None:
+        """Compare each chunk with leaders only, so that no cluster drifts along a chain of near misses.
+
+        Reading look-alikes closely is slow, and wasted on those that will not be chosen. With `may_defer`,
+        a crowd of them is left for a selector to ask of, through `fold`.
         """
-        leaders = list(range(len(self._records)))
         if threshold is None and not self._stages.plugins.config["deduplicator"]:
-            return leaders
+            return
         first: dict[str, int] = {}
         for n, record in enumerate(self._records):
             earlier = first.setdefault(record.text, n)
-            leaders[n] = n if n < frozen else earlier
+            self._leaders[n] = n if n < self._fixed else earlier
         if self._vectors is None:
-            self._by_terms(leaders, frozen)
+            self._by_terms()
         elif threshold is None:
-            self._by_deduplicator(self._vectors @ self._vectors.T, leaders, frozen)
+            self._by_deduplicator(may_defer)
         else:
-            _by_distance(self._vectors @ self._vectors.T > 1 - threshold, leaders, frozen)
-        return [leaders[leader] for leader in leaders]
+            self._by_distance(threshold)
 
-    def rivals(self, chosen: Sequence[int], others: Sequence[int]) -> dict[int, int]:
-        """Return, for each chosen chunk that has one, the nearest of the others if that one disagrees with it."""
-        if self._vectors is None or not (chosen and others):
-            return {}
-        table = (self._vectors[chosen] @ self._vectors.T)[:, others]
-        nearest = zip(chosen, table.argmax(axis=1).tolist(), table.max(axis=1).tolist(), strict=True)
-        close = [(n, others[column], similarity) for n, column, similarity in nearest if similarity > _RIVAL]
-        verdicts = [self._stages.resolve([self._pair(*each)])[0] for each in close]
-        return {n: other for (n, other, _), verdict in zip(close, verdicts, strict=True) if verdict}
+    def fold(self, chosen: int, other: int) -> bool:
+        """Merge `other` into `chosen` if their comparison was deferred and finds a repeat."""
+        if same := self._deferred and self._leaders[chosen] == chosen != other and self._same(chosen, other):
+            self._leaders[other] = chosen
+        return same
 
-    def _pair(self, first: int, second: int, similarity: float | None) -> Pair:
+    def with_rivals(self, chosen: Sequence[int]) -> Iterator[int]:
+        """Yield each chosen chunk, then the nearest of those left out if that one disagrees with it."""
+        if self._vectors is None:
+            yield from chosen
+            return
+        out = np.array(self._leaders) == np.arange(len(self._leaders))
+        out[[*chosen, *range(self._fixed)]] = False
+        for n in chosen:
+            yield n
+            row = self._table[n] * out
+            other = int(row.argmax())
+            if row[other] > _RIVAL and self._stages.resolve([self._pair(n, other)])[0] and not self.fold(n, other):
+                out[other] = False
+                yield other
+
+    @cached_property
+    def _table(self) -> Vectors:
+        assert self._vectors is not None
+        table = self._vectors @ self._vectors.T
+        np.fill_diagonal(table, -1)
+        return table
+
+    def _pair(self, first: int, second: int) -> Pair:
+        similarity = None if self._vectors is None else float(self._table[first, second])
         return pair(self._records[first], self._records[second], similarity, self._model)
 
-    def _by_deduplicator(self, table: Vectors, leaders: list[int], frozen: int) -> None:
+    def _same(self, first: int, second: int) -> bool:
+        return bool(self._stages.deduplicate([self._pair(first, second)])[0])
+
+    def _by_deduplicator(self, may_defer: bool) -> None:
         calls = self._stages.plugins.calls("deduplicator", "reach")
         floor = min((min(call(records=self._records)) for call in calls), default=DEFAULT_REACH)
-        np.fill_diagonal(table, -1)
-        crowded = (table.max(axis=1) >= floor).nonzero()[0].tolist()
-        for n in crowded:
-            if n < max(frozen, 1):
-                continue
-            row = table[n, :n]
-            for _ in range(_COMPARED if leaders[n] == n else 0):
+        if self._table.max() < floor:
+            return
+        leading = np.array(self._leaders) == np.arange(len(self._leaders))
+        earlier = np.tril(self._table) * leading
+        nearest = earlier.max(axis=1) * leading
+        crowded = [n for n in np.flatnonzero(nearest >= floor).tolist() if n >= max(self._fixed, 1)]
+        if may_defer and len(crowded) > _CROWD and not self._fixed:
+            probes = np.argsort(-nearest, kind="stable")[:_PROBES].tolist()
+            self._deferred = not any(self._same(int(earlier[n].argmax()), n) for n in probes)
+        for n in () if self._deferred else crowded:
+            row = earlier[n, :n]
+            for _ in range(_COMPARED):
                 other = int(row.argmax())
-                if (similarity := float(row[other])) < floor:
-                    break
-                if self._stages.deduplicate([self._pair(other, n, similarity)])[0]:
-                    leaders[n] = other
+                if row[other] >= floor and self._same(other, n):
+                    self._leaders[n], earlier[:, n] = other, -1
                     break
                 row[other] = -1
-            if leaders[n] != n:
-                table[n:, n] = -1
 
-    def _by_terms(self, leaders: list[int], frozen: int) -> None:
+    def _by_distance(self, threshold: float) -> None:
+        close, leaders = self._table > 1 - threshold, self._leaders
+        for n in np.flatnonzero(close.any(axis=1)).tolist():
+            if leaders[n] == n:
+                for other in close[n].nonzero()[0].tolist():
+                    if other > n and other >= self._fixed and leaders[other] == other:
+                        leaders[other] = n
+
+    def _by_terms(self) -> None:
         first: dict[frozenset[str], int] = {}
         for n, record in enumerate(self._records):
             other = first.setdefault(frozenset(terms(record.text)), n)
-            if other != n == leaders[n] and n >= frozen and self._stages.deduplicate([self._pair(other, n, None)])[0]:
-                leaders[n] = other
-
-
-def _by_distance(close: NDArray[np.bool_], leaders: list[int], frozen: int) -> None:
-    np.fill_diagonal(close, False)
-    for n in np.flatnonzero(close.any(axis=1)).tolist():
-        if leaders[n] == n:
-            for other in close[n].nonzero()[0].tolist():
-                if other > n and other >= frozen and leaders[other] == other:
-                    leaders[other] = n
+            if other != n == self._leaders[n] and n >= self._fixed and self._same(other, n):
+                self._leaders[n] = other

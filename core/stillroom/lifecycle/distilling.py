@@ -1,8 +1,8 @@
 """The distill pipeline: embed, cluster, select, compress. It never touches the store."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from time import perf_counter
 
 from attrs import evolve, frozen, has
@@ -12,7 +12,7 @@ from stillroom.errors import InputError
 from stillroom.hooks import REQUIRED
 from stillroom.lifecycle import chunks, forms
 from stillroom.lifecycle.chunks import Given
-from stillroom.lifecycle.clustering import Comparison
+from stillroom.lifecycle.clustering import Clusters
 from stillroom.lifecycle.results import Chunk, Distilled, Prefix, Step
 from stillroom.records import Record, Vectors, digest
 from stillroom.space import Space
@@ -58,30 +58,29 @@ def distill(space: Space, given: list[Given], options: Options) -> Distilled:
         given, scores = [given[n] for n in order], [scores[n] for n in order]
         vectors = None if vectors is None else vectors[order]
     records = [Record(id=str(n), text=each.text, arrival=order[n]) for n, each in enumerate(given)]
-    comparison = Comparison(stages, records, vectors, model)
+    clusters = Clusters(stages, records, vectors, model, fixed)
 
-    leaders = comparison.leaders(fixed, options.threshold) if options.cluster and given else range(len(given))
-    members = defaultdict(list)
-    for n, leader in enumerate(leaders):
-        members[leader].append(given[n].id)
-    kept = list(members)[fixed:]
+    limit = len(given) if options.limit is None else options.limit
+    if options.cluster and given:
+        clusters.form(options.threshold, may_defer=options.select and 2 * limit < len(given))
+    kept = list(clusters.members())[fixed:]
     if options.cluster:
-        report.done("cluster", [sizes[given[n]] for n in members])
+        report.done("cluster", [sizes[given[n]] for n in (*range(fixed), *kept)])
     if options.select:
         candidates = [Scored(records[n], scores[n], {}, None if vectors is None else vectors[n]) for n in kept]
-        kept = _select(stages, comparison, candidates, options)
+        kept = _select(stages, clusters, candidates, limit, options)
         report.done("select", [sizes[given[n]] for n in (*range(fixed), *kept)])
 
     texts = [given[n].text for n in kept]
     if options.budget is not None:
         texts = _fit(space, start, texts, options.budget, options)
         report.done("compress", [*(sizes[each] for each in given[:fixed]), *map(space.count, texts)])
+    members = clusters.members()
     numbers = {leader: number for number, leader in enumerate(members)}
-    shown = [
-        Chunk(each.id, text, each.score, numbers[n], tuple(members[n][1:]), each.metadata or {}, each.cache_control)
-        for n, text in (*enumerate(each.text for each in given[:fixed]), *zip(kept, texts, strict=False))
-        for each in [given[n]]
-    ]
+    shown = []
+    for n, text in (*enumerate(each.text for each in given[:fixed]), *zip(kept, texts, strict=False)):
+        each, merged = given[n], tuple(given[other].id for other in members[n][1:])
+        shown.append(Chunk(each.id, text, each.score, numbers[n], merged, each.metadata or {}, each.cache_control))
     text = _GAP.join(chunk.text for chunk in shown)
     counts = len(given), sum(sizes.values()), len(members)
     return Distilled(text, space.count(text) if text else 0, tuple(shown), *counts, prefix, report.steps)
@@ -109,15 +108,17 @@ def _scores(space: Space, given: Sequence[Given], embedded: Vectors | None, quer
     return [lowest if each.score is None else each.score for each in given]
 
 
-def _select(stages: Stages, comparison: Comparison, candidates: Sequence[Scored], options: Options) -> list[int]:
+def _select(
+    stages: Stages, clusters: Clusters, candidates: Sequence[Scored], limit: int, options: Options
+) -> list[int]:
     """Ask the selector, then seat beside each chosen chunk the one that disagrees with it, which looks redundant."""
-    limit = len(candidates) if options.limit is None else options.limit
     selector = stages if options.diversity is None else _tuned(stages, options.diversity)
-    answer = selector.select(candidates, limit, lambda first, second: False)
+    answer = selector.select(candidates, limit, lambda a, b: clusters.fold(int(a.record.id), int(b.record.id)))
     chosen = [int(each.record.id) for each in answer if not each.dropped]
-    others = sorted(int(each.record.id) for each in answer if each.dropped)
-    rivals = comparison.rivals(chosen, others) if options.threshold is None else {}
-    return list(dict.fromkeys(each for n in chosen for each in (n, rivals.get(n, n))))[:limit]
+    seated = list(islice(clusters.with_rivals(chosen), limit)) if options.threshold is None else chosen
+    leaders = clusters.members()
+    # A selector may ask whether two are the same and still choose both.
+    return [n for n in seated if n in leaders]
 
 
 def _tuned(stages: Stages, diversity: float) -> Stages:
