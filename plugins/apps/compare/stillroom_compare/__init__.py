@@ -1,0 +1,1 @@
+"""Compare and tune configs on your own cases, and start a plugin."""

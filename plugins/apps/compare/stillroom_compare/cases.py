@@ -1,0 +1,62 @@
+"""What a comparison is run on, whichever format it came in."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+
+from attrs import Factory, define, frozen
+
+UNDATED = datetime(2026, 3, 2, tzinfo=UTC)
+"""The date of a note that gives none. It is fixed, so that two runs agree."""
+
+Relation = Literal["same", "update", "different"]
+
+
+@frozen(kw_only=True)
+class Question:
+    id: str
+    query: str
+    evidence: Mapping[str, float] = Factory(dict)
+    """The grade of each note that answers it."""
+    answers: tuple[str, ...] = ()
+    """Any one of these in a reply shows that it holds the answer."""
+    stale: tuple[str, ...] = ()
+    """The notes that once answered it."""
+    category: str = ""
+
+
+@frozen(kw_only=True)
+class Pair:
+    """Two notes, by id, and how the second stands to the first."""
+
+    id: str
+    first: str
+    second: str
+    relation: Relation
+    category: str = ""
+
+
+@define
+class Case:
+    """The notes of one scratch store, and what is asked of it."""
+
+    name: str
+    notes: dict[str, dict[str, Any]] = Factory(dict)
+    """By id, in the order of writing: arguments of `remember` or, for the kind "document", of `write`."""
+    questions: list[Question] = Factory(list)
+    pairs: list[Pair] = Factory(list)
+    asked_at: datetime | None = None
+
+    @property
+    def now(self) -> datetime:
+        return self.asked_at or max((note["at"] for note in self.notes.values()), default=UNDATED) + timedelta(days=1)
+
+
+@frozen
+class Data:
+    name: str
+    hash: str
+    """The SHA-256 of the files that were read."""
+    cases: list[Case]
+    remarks: tuple[str, ...] = ()
+    """What the files say of themselves, and what was left out."""
