@@ -8,7 +8,7 @@ HEAVY = ("ten_thousand", "may_hold_thousands", "large_document", "many_common")
 
 def pytest_generate_tests(metafunc):
     is_heavy = any(part in metafunc.function.__name__ for part in HEAVY)
-    quick = ("duckdb",) if is_heavy else ("duckdb", "qdrant", "chroma", "pinecone-fake")
+    quick = ("duckdb",) if is_heavy else ("duckdb", "qdrant", "pinecone-fake")
     metafunc.parametrize("backend", among(EVERY, quick), indirect=True)
 
 

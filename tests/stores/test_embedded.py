@@ -11,7 +11,7 @@ from stillroom.errors import StoreError
 from stillroom.filters import Filter
 from stillroom.testing.samples import note, unit
 
-embedded = pytest.mark.parametrize("backend", among(EMBEDDED, quick=EMBEDDED[:3]), indirect=True)
+embedded = pytest.mark.parametrize("backend", among(EMBEDDED, quick=["qdrant"]), indirect=True)
 WRITER = """
 import sys, pathlib
 from {module} import {name} as Plugin

@@ -33,7 +33,7 @@ def live(room, clock):
     return seen + [room.recall(query, budget=200).text for query in QUERIES]
 
 
-@pytest.mark.parametrize("backend", among(EVERY, quick=("duckdb", "qdrant", "chroma")), indirect=True)
+@pytest.mark.parametrize("backend", among(EVERY, quick=("duckdb", "qdrant")), indirect=True)
 def test_answers_are_those_of_the_default_store(backend, folder, room, clock):
     with room_on(backend, folder, clock=clock) as other:
         assert live(other, clock) == live(room, clock)
@@ -104,7 +104,7 @@ def test_a_recall_takes_few_round_trips_however_much_is_stored(backend, folder, 
 
 
 @pytest.mark.usefixtures("short_pauses")
-@pytest.mark.parametrize("backend", among(("qdrant-fake", "chroma-server"), quick=FAKED), indirect=True)
+@pytest.mark.parametrize("backend", among(("qdrant-fake", "chroma-server")), indirect=True)
 def test_a_batch_that_breaks_at_any_request_is_retried_without_copies(backend, folder, clock):
     items = [{"text": f"Locker {n} holds {thing}"} for n, thing in enumerate(("a kite", "two oars", "the tent"))]
     with room_on(backend, folder, clock=clock) as room:
