@@ -82,12 +82,14 @@ def test_nli_links_contradictions_and_keeps_earlier_verdicts():
         pair("Nadia is a vegetarian.", "Nadia eats no meat."),
         pair("Teo lives in Porto.", "Teo lives in Ghent."),
         pair("The door is red.", "The cat is asleep.", closeness=0.1),
+        pair("Locker 41 holds the spare keys.", "Locker 42 holds the spare keys."),
+        pair("Farid eats meat every day.", "Nadia is a strict vegetarian."),
     ]
-    verdicts = NliResolver(depth=4).resolve(pairs, [None, None, settled, None])
+    verdicts = NliResolver(depth=6).resolve(pairs, [None, None, settled, None, None, None])
     assert verdicts[0].relation == "rivals"
-    assert verdicts[1:] == [None, settled, None]
+    assert verdicts[1:] == [None, settled, None, None, None]
 
 
 def test_a_model_of_the_wrong_kind_is_refused():
     with pytest.raises(ConfigError, match="NLI"):
-        NliResolver(model=CrossEncoderRanker().model).resolve([pair("It is hot.", "It is cold.")], [None])
+        NliResolver(model=CrossEncoderRanker().model).resolve([pair("The soup is hot.", "It has gone cold.")], [None])

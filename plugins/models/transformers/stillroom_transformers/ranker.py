@@ -28,7 +28,7 @@ class CrossEncoderRanker(Loaded):
         ("latin",), "Which of `latin`, `han` and `other` the model reads. Other queries keep the earlier order."
     )
     depth: int = option(30, "How many of the earlier ranker's candidates are read.", validator=[ge(1), le(1000)])
-    weight: float = option(0.5, "The model's share of the score, from 0 to 1.", validator=[ge(0), le(1)])
+    weight: float = option(0.3, "The model's share of the score, from 0 to 1.", validator=[ge(0), le(1)])
 
     @hookimpl
     def rank(self, query: Query, view: View, ranked: Sequence[Scored]) -> list[Scored]:
