@@ -196,6 +196,12 @@ def test_the_directory_is_a_signal(any_room):
     assert texts(any_room, "default branch of borealis")[0] == "The default branch is trunk"
 
 
+def test_a_note_filed_under_another_person_is_left_out(any_room):
+    fill(any_room, "代码风格：每行最多 80 个字符", path="/user/entities/小王")
+    fill(any_room, "代码风格：每行最多 120 个字符", path="/user/entities/老李")
+    assert texts(any_room, "小王的代码风格") == ["代码风格：每行最多 80 个字符"]
+
+
 def test_boosted_tags_reorder_but_bring_in_nothing(any_room):
     fill(any_room, "Deploys need a green build", "The cat sleeps upstairs", tags=["ops"])
     fill(any_room, "Deploys need approval")

@@ -31,8 +31,6 @@ _PERSON = f"[小老阿](?!程序){_SURNAME}|{_SURNAME}(?:总(?![是共])|姐|哥
 _POSSESSOR = r"\b(?!(?:What|Who|Where|When|How|Why|It|That|There|Here|He|She|Let)\b)[A-Z][a-z]+(?=['’]s)"
 NAME = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+|{_POSSESSOR}|{_PERSON}|^{_SURNAME}\w{{1,2}}(?=的)")
 """A proper name in a query."""
-OWNER = re.compile(rf"({_POSSESSOR}|{_PERSON})(?:['’]s (\w+))?")
-"""Whose something is, and in English what."""
 
 WEEKDAY = re.compile(r"\w+day(?<!yesterday)(?<!today)|(?:周|星期|礼拜).", re.IGNORECASE)
 

@@ -28,6 +28,8 @@ _DAY = 86_400_000_000
 _YEAR = 365.2425
 _DAYS_BEFORE, _DAYS_AFTER = 2, 7
 """How slowly a date's signal fades. People tell of an event for longer after it than before."""
+_OUTSIDE = 0.8
+"""The most that a row dated outside the span gets."""
 
 _STEPS = np.arange(-6, 4)
 _CARRY = np.array([0.25, 0.3, 0.45, 0.55, 0.75, 0.8, 1, 0.55, 0.45, 0.3], np.float32)
@@ -136,7 +138,7 @@ def _date(times: Sequence[Mention], at: Integers) -> Vectors:
         if time.kind == "yearly":
             days = (days + _YEAR / 2) % _YEAR - _YEAR / 2
         away = np.maximum(-days / _DAYS_BEFORE, (days - (time.until - time.since).days) / _DAYS_AFTER)
-        np.maximum(signal, np.exp(-np.maximum(away, 0)), out=signal)
+        np.maximum(signal, np.where(away > 0, _OUTSIDE * np.exp(-np.abs(away)), 1), out=signal)
     return signal
 
 

@@ -6,7 +6,6 @@ from functools import cache
 
 from attrs import frozen
 
-from stillroom.records import Record
 from stillroom.text import script, stopwords, terms
 from stillroom.text.dates import Mention, mentions
 from stillroom.values import Query
@@ -44,8 +43,6 @@ class Question:
     """Whether its times read the same whenever they are said, as "Friday" does and "last Friday" does not."""
     proper: set[str]
     """The terms of all proper names, speakers' or not."""
-    owners: list[tuple[str, str]]
-    """Each "Ana's desk" in it, as a name and a thing."""
     readable: bool
     """Whether the model can read its script."""
 
@@ -53,14 +50,6 @@ class Question:
     def open(self) -> bool:
         """Whether it gives no topic, as in "What did Ana say last week?"."""
         return all(each <= _FRAMING for each in self.emphasis[: self.topical])
-
-    def is_about_another(self, record: Record) -> bool:
-        """Whether this asks for Ana's desk, and a fact gives Bo's desk without a word of Ana."""
-        subject = cues.OWNER.match(record.text) if self.owners and record.kind == "fact" else None
-        if not subject or all(thing != (subject[2] or "") for _, thing in self.owners):
-            return False
-        whole = f"{record.text} {record.path} {record.speaker}".casefold()
-        return subject[1] not in self.text and not any(name.casefold() in whole for name, _ in self.owners)
 
 
 def read(query: Query, view: View) -> Question:
@@ -89,7 +78,6 @@ def read(query: Query, view: View) -> Question:
         times=times,
         literal=all(t.kind != "relative" or cues.WEEKDAY.fullmatch(text, t.start, t.end) for t in times),
         proper=proper,
-        owners=cues.OWNER.findall(text)[:_MOST_TERMS] if proper else [],
         readable=view.model is None or script(topic) in view.model.scripts,
     )
 

@@ -4,6 +4,7 @@ import numpy as np
 from attrs import frozen
 
 from stillroom.records import Record, Vectors
+from stillroom.tree.owners import without_others
 from stillroom.values import Scored
 from stillroom_hybrid.matching import Signals
 from stillroom_hybrid.question import Question
@@ -42,8 +43,6 @@ class Shortlist:
             dropped = ""
             if relevance[n] < self.floor:
                 dropped = "not relevant enough"
-            elif self.question.is_about_another(records[n]):
-                dropped = "about someone else"
             elif kept and kept[0].score - scores[n] > (turn_spread if records[n].kind == "turn" else spread):
                 dropped = "far below the best"
             if not dropped or len(missed) < NEAR_MISSES:
@@ -51,6 +50,8 @@ class Shortlist:
                 (missed if dropped else kept).append(Scored(records[n], scores[n], signals[n], vector, dropped))
             if len(kept) == limit:
                 break
+        if self.question.proper or "directory" in self.signals:
+            return without_others(kept, self.question.text) + missed
         return kept + missed
 
     def _relevance(self, signals: list[dict[str, float]]) -> list[float]:
@@ -64,7 +65,7 @@ class Shortlist:
         if question.open:
             by_speaker = by_date = 2.0
         else:
-            by_speaker, by_date = 0.6, float(bool(question.names) or max(points) >= self.floor)
+            by_speaker, by_date = 0.8, float(bool(question.names) or max(points) >= self.floor)
         return [
             own + by_date * each.get("date", 0) + (by_speaker * each.get("speaker", 0) if question.names else 0)
             for own, each in zip(points, signals, strict=True)
