@@ -84,7 +84,7 @@ class Marker:
                 "reason": each.reason,
                 "score": each.score,
                 "signals": {name: round(float(part), 2) for name, part in each.signals.items()},
-                "is_evidence": each.id in evidence.values(),
+                "is_evidence": self._memory(each.id) in evidence.values(),
             }
             for each in main.trace.decisions[:_TRACED]
         ]
@@ -103,7 +103,10 @@ class Marker:
 
     def _memories(self, hits: Iterable[Hit]) -> list[str]:
         """Return the distinct memories that these hits are, or are passages of."""
-        return list(dict.fromkeys(hit.id if hit.id in self._texts else self._room.get(hit.id).id for hit in hits))
+        return list(dict.fromkeys(self._memory(hit.id) for hit in hits))
+
+    def _memory(self, id: str) -> str:
+        return id if id in self._texts else self._room.get(id).id
 
     def _ranking(self, question: Question, stored: Mapping[str, str]) -> dict[str, float]:
         depth = self._protocol.depth

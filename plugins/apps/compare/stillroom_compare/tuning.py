@@ -8,6 +8,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from stillroom import ConfigError, InputError
+from stillroom.records import digest
 from stillroom_compare.cases import Case, Data
 from stillroom_compare.marking import Result
 from stillroom_compare.metrics import Metric, metrics
@@ -58,7 +59,12 @@ def split(data: Data, held_out: float) -> tuple[Data, Data]:
             for case in data.cases
         ]
         asked = [case for case in cases if case.questions or case.pairs]
-        return Data(f"the {title} part of {data.name}", f"{data.hash} {title} {held_out}", asked, data.remarks)
+        return Data(
+            f"the {title} part of {data.name}",
+            f"{data.hash} {title} {digest(*map(repr, sorted(held)))}",
+            asked,
+            data.remarks,
+        )
 
     return part(False, "fitted"), part(True, "held-out")
 

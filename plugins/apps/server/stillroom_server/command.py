@@ -1,5 +1,6 @@
 """The `serve` verb."""
 
+import os
 from pathlib import Path
 
 import click
@@ -52,6 +53,8 @@ def serve(
     quiet: bool,
 ) -> None:
     """Serve the REST API, MCP over HTTP and the inspector page."""
+    # Set before numpy loads. On a busy machine, BLAS's own threads make a small product a hundred times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import logging
     import socket
     import sys
