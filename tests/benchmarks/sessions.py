@@ -28,14 +28,16 @@ def caching(room):
 
 def pushing(room):
     for budget in (4000, 10**6):
-        for size in (100, 10_000):
-            session = room.within(f"{budget} {size}").session("timed", budget)
+        sessions = {size: room.within(f"{budget} {size}").session("timed", budget) for size in (100, 10_000)}
+        timings = {size: [] for size in sessions}
+        for size, session in sessions.items():
             session.push_many(chatter(size))
-            times = []
-            for message in chatter(100, seed=1):
+        for message in chatter(100, seed=1):
+            for size, session in sessions.items():
                 start = perf_counter()
                 session.push(**message)
-                times.append((perf_counter() - start) * 1e3)
+                timings[size].append((perf_counter() - start) * 1e3)
+        for size, times in timings.items():
             print(f"budget {budget}, after {size} messages: median {median(times):.2f} ms, mean {mean(times):.2f} ms")
 
 

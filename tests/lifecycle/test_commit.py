@@ -74,7 +74,7 @@ def test_a_malformed_fact_is_reported_and_a_retry_makes_no_copies(tmp_path):
 @pytest.mark.parametrize("inject", ["system", "user", "bare", "brief"])
 def test_recalled_context_never_becomes_a_fact_or_a_confirmation(room, clock, inject):
     say(room, "I prefer tabs.", "I live in Porto.")
-    room.remember("I like oolong tea")
+    room.remember("I like oolong tea and I hate coffee")
     before = facts(room)
     for n in range(20):
         clock.advance(hours=1)

@@ -51,6 +51,11 @@ def test_an_answer_to_a_choice(answer, kept):
     assert found(turn("Do you prefer tabs or spaces?", "assistant"), turn(answer)) == kept
 
 
+@pytest.mark.parametrize("before", [turn("Sure, paste it here.", "assistant"), turn("This is what she sent:")])
+def test_material_in_a_turn_of_its_own_is_passed_over(before):
+    assert found(before, turn("I live in Porto.")) == []
+
+
 def test_a_named_speaker_keeps_their_facts_apart():
     speakers = [evolve(turn("I like tabs."), speaker=name, metadata={}) for name in ("Lio", "user", "Assistant", "bot")]
     assert [item["speaker"] for item in Cues().extract(speakers)] == ["Lio", ""]

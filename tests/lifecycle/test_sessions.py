@@ -116,6 +116,16 @@ def test_a_call_without_its_result_is_past_the_cache_boundary(room):
     assert session.context().cache_control.entries == 3
 
 
+def test_a_result_goes_when_its_call_is_forgotten(room):
+    session = room.session("chat", preserve_recent=1)
+    session.push("system", "Answer as a forecaster would. " * 20)
+    session.push("user", "Is it raining?")
+    [id] = session.push("assistant", tool_calls=calls("a")).ids
+    session.push("tool", "Rain all week.", tool_call_id="a")
+    room.forget(id)
+    assert [entry.role for entry in session.context(budget=40).entries] == ["system", "user"]
+
+
 def test_a_long_call_keeps_its_arguments_but_not_their_secrets(room):
     session, secret = room.session("chat", budget=50_000), "AKIA" + "Q7RZ2M4XW9TB5KDN"
     given = {"body": "line\n" * 5000, "key": secret}
@@ -283,4 +293,4 @@ def test_a_push_reads_no_more_in_a_long_session(room, monkeypatch):
 
 
 def test_most_of_a_long_session_stays_cacheable(room):
-    assert cacheable_share(room.session("chat"), chatter(500)) >= 0.85
+    assert cacheable_share(room.session("chat", budget=2000), chatter(500)) >= 0.85

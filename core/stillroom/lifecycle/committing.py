@@ -23,6 +23,7 @@ from stillroom.versions import Versions
 
 _OVERLAP = 100
 """A turn from a racing writer can land among earlier ones, so the latest are looked at again, by id."""
+_STOPS = " .。"
 _SEARCHED = 8
 _FIELDS = {"stored": "stored", "updated": "updated", "conflict": "conflicts", "duplicate": "duplicates"}
 
@@ -43,7 +44,7 @@ def commit(space: Space, session: str, case: patterns.Case | None) -> Committed:
     if fresh:
         with space.writing() as shelf:
             wanted = _still_wanted(shelf, checked, rejected)
-            known = _known(shelf, wanted)
+            known = _known(shelf, wanted, fresh)
             new = [draft for draft in wanted if draft not in known]
             receipts = known | dict(zip(new, writing.file(shelf, stages, new), strict=True))
             shelf.put([_advanced(mark, turns)])
@@ -108,7 +109,7 @@ def _still_wanted(shelf: Shelf, checked: Sequence[Draft], rejected: list[Rejecte
     return wanted
 
 
-def _known(shelf: Shelf, wanted: Sequence[Draft]) -> dict[Draft, Receipt]:
+def _known(shelf: Shelf, wanted: Sequence[Draft], turns: Mapping[str, Record]) -> dict[Draft, Receipt]:
     """Find the drafts that quote a current fact to the letter. They may be recalled context, and confirm nothing."""
     known = {}
     versions = Versions(shelf)
@@ -118,8 +119,10 @@ def _known(shelf: Shelf, wanted: Sequence[Draft]) -> dict[Draft, Receipt]:
         own = list(dict.fromkeys(terms(text)))
         where = Filter(kinds=("fact",), speaker=speaker, max_sensitivity=shelf.ceiling)
         for entry in shelf.store.matching(shelf.name, where, own, _SEARCHED).entries:
+            stored = entry.record.text.strip(_STOPS)
+            quoted = stored == text.strip(_STOPS) or text.strip(_STOPS) in stored in turns[draft.fields["source"]].text
             # An earlier draft on the same subject may be about to replace the stored fact.
-            if entry.record.text.strip(" .。") == text.strip(" .。") and said.isdisjoint(own):
+            if quoted and said.isdisjoint(own):
                 versions.load([entry.record])
                 if versions.status(entry.record) == "current":
                     known[draft] = Receipt(entry.record.id, "duplicate")

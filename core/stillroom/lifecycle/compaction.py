@@ -1,6 +1,7 @@
 """Stepping a window's messages down through the levels until it fits."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from stillroom.lifecycle import forms
 from stillroom.lifecycle.messages import split
@@ -20,7 +21,7 @@ Unit = list[Slot]
 def divide(slots: Sequence[Slot], preserve_recent: int) -> tuple[list[Unit], list[Unit], list[Unit]]:
     """Return the system prompt if the window opens with one, the older units, and the recent ones."""
     grouped = units(slots)
-    live = [slot for slot in slots if slot.level != Level.EVICTED]
+    live = sorted(chain.from_iterable(grouped), key=lambda slot: slot.turn.arrival)
     latest = {slot.caller or slot.turn.id for slot in live[-max(preserve_recent, 1) :]}
     prompt = [unit for unit in grouped[:-1][:1] if unit[0].role == "system" and unit[0].turn.importance == 1]
     rest = grouped[len(prompt) :]
@@ -43,12 +44,13 @@ def fit(space: Space, slots: Sequence[Slot], budget: int, preserve_recent: int, 
     protected = _cost(space, *prompt, *recent)
     spare = min(share * budget, _HEADROOM_OF_OLDER * max(budget - protected, 0))
     total = protected + _step_down(space, older, budget - spare - protected)
-    if total > budget:
+    if total > budget and recent:
         kept = _cost(space, *prompt, recent[-1])
         total = kept + _step_down(space, recent[:-1], (1 - share) * budget - kept)
     if total > budget and prompt:
-        _squeeze(space, prompt[0], max(budget - _cost(space, recent[-1]), budget // 2))
-        _squeeze(space, recent[-1], budget - _cost(space, *prompt))
+        _squeeze(space, prompt[0], max(budget - _cost(space, *recent), budget // 2))
+        for unit in recent[-1:]:
+            _squeeze(space, unit, budget - _cost(space, *prompt))
     return _cost(space, *prompt, *older, *recent)
 
 

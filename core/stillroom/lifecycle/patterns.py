@@ -22,6 +22,7 @@ RECURS = 3
 """How many cases make a pattern."""
 _LIKE = 0.75
 """The closeness, or the share of terms, from which two situations are alike."""
+_MOST_COMPARED = 32
 _MOST_APPROACHES = 4
 _SUCCESSES = ("accepted", "succeeded", "success", "worked", "resolved", "fixed", "passed", "成功", "接受", "采纳")
 _NEGATIONS = frozenset(("no", "not", "without", "never"))
@@ -44,7 +45,7 @@ def check(space: Space, situation: object, approach: object, outcome: object) ->
         outcome = "accepted" if outcome else "rejected"
     given = [arguments.text(situation, "situation", 500), arguments.name(outcome, "outcome")]
     given += arguments.names(approach, "approach")
-    situation, outcome, *approaches = (" ".join(each.text.split()).rstrip(".。") for each in space.stages.screen(given))
+    situation, outcome, *approaches = (_tidy(each.text) for each in space.stages.screen(given))
     return Case(situation, tuple(approaches), outcome.lower())
 
 
@@ -82,9 +83,19 @@ def forgotten(space: Space, gone: Collection[Record]) -> None:
 def repair(space: Space) -> None:
     """Recount every group, after a crash, a race or the expiry of a case."""
     with space.reading() as shelf:
-        groups = set(_groups(shelf)) | {record.key for record in shelf.records(paths=[PATTERNS]) if _is_pattern(record)}
-    for group in sorted(groups):
-        _refresh(space, group)
+        groups = _groups(shelf)
+        stored = {record.key: record for record in shelf.records(paths=[PATTERNS]) if _is_pattern(record)}
+    for group in sorted({*groups, *stored}):
+        if not _agree(stored.get(group), _pattern(group, groups.get(group, []))):
+            _refresh(space, group)
+
+
+def _agree(stored: Record | None, wanted: Record | None) -> bool:
+    return (stored and (stored.text, stored.refs)) == (wanted and (wanted.text, wanted.refs))
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split()).rstrip(" .。") or text.strip()
 
 
 def _is_case(record: Record) -> bool:
@@ -105,9 +116,14 @@ def _groups(shelf: Shelf) -> dict[str, list[Record]]:
 
 def _group(space: Space, shelf: Shelf, situation: str) -> str:
     """Return the group whose first situation is most like this one, or else a new group."""
-    firsts = {group: cases[0].metadata["situation"] for group, cases in _groups(shelf).items()}
     own = set(terms(situation))
-    likeness = [len(own & theirs) / len(own | theirs) for theirs in map(set, map(terms, firsts.values()))]
+
+    def shared(text: str) -> float:
+        return len(own.intersection(terms(text))) / len(own.union(terms(text)))
+
+    known = [(group, cases[0].metadata["situation"]) for group, cases in _groups(shelf).items()]
+    firsts = dict(sorted(known, key=lambda each: shared(each[1]))[-_MOST_COMPARED:])
+    likeness = list(map(shared, firsts.values()))
     if firsts and max(likeness) < 1 and space.stages.embedder.model:
         vectors = space.stages.embedder.embed([situation, *firsts.values()], "document")
         for n, (text, similarity) in enumerate(zip(firsts.values(), vectors[1:] @ vectors[0], strict=True)):
@@ -124,11 +140,11 @@ def _refresh(space: Space, group: str) -> Record | None:
     while True:
         with space.writing() as shelf:
             cases = _groups(shelf).get(group, [])
-            stored, wanted = shelf.by_id([id]).get(id), _pattern(id, group, cases)
+            stored, wanted = shelf.by_id([id]).get(id), _pattern(group, cases)
             if wanted is None:
                 shelf.delete([id] if stored else [])
                 return None
-            if stored and (stored.text, stored.refs) == (wanted.text, wanted.refs):
+            if _agree(stored, wanted):
                 return stored
             if entry and entry.record == wanted:
                 # From here on the pattern answers for its cases, which would only crowd it out of a reply.
@@ -141,7 +157,7 @@ def _refresh(space: Space, group: str) -> Record | None:
         entry = Entry(wanted, terms(wanted.text), vector)
 
 
-def _pattern(id: str, group: str, cases: Sequence[Record]) -> Record | None:
+def _pattern(group: str, cases: Sequence[Record]) -> Record | None:
     if len(cases) < RECURS:
         return None
     outcomes = Counter(case.metadata["outcome"] for case in cases)
@@ -173,7 +189,7 @@ def _pattern(id: str, group: str, cases: Sequence[Record]) -> Record | None:
         *(next(iter(tried[k])) for k in best),
     ]
     return Record(
-        id=id,
+        id=digest("pattern", group),
         text=f"{cases[0].metadata['situation']}: {said}.",
         path=PATTERNS,
         key=group,

@@ -14,7 +14,7 @@ from stillroom.space import Shelf, Space
 def read(space: Space, shelf: Shelf, session: str, settings: Settings) -> Window:
     """Return the window with decay applied, and within the budget whatever state its writers left it in."""
     shown = [slot for slot in slots.load(shelf, session) if slots.visible(shelf, slot.turn)]
-    _, older, _ = compaction.divide(shown, settings.preserve_recent)
+    _, older, recent = compaction.divide(shown, settings.preserve_recent)
     decayed = iter(levels(shelf, space.stages, [slot.turn for unit in older for slot in unit]))
     for unit in older:
         if level := min([next(decayed) for _ in unit]):
@@ -29,7 +29,8 @@ def read(space: Space, shelf: Shelf, session: str, settings: Settings) -> Window
             break
         # A caller's counter need not add up line by line.
         room = max(cost - (tokens - settings.budget), 0)
-    stable = next((n for n, unit in enumerate(units) if slots.unanswered(unit) and n >= len(older)), len(units))
+    waiting = {unit[0] for unit in recent if slots.unanswered(unit)}
+    stable = next((n for n, unit in enumerate(units) if unit[0] in waiting), len(units))
     start = _text(units[:stable])
     start_tokens = tokens if stable == len(units) else space.count(start) if start else 0
     messages = formats.for_openai(units)

@@ -105,12 +105,15 @@ _CHORE = one_of(
     ran_(?:it|the|this|that|into) had_(?:\w+_){1,3}for_(?:lunch|breakfast|dinner) ate slept woke forgot thought
     talked discussed spoke was_(?!at|in)\w+ing need want feel think hope wonder am_(?:so_)?(?:tired|busy|sick|free|off)
     am_(?:feeling|trying|working|looking|getting_(?:an?|this)) got_(?:an?|this|the)_(?:\w+_)?error
-    will_(?:try|check|look|test|let|get_back) have_to do_not did_not can could should"""
+    will_(?:try|check|look|test|let|get_back) pushed committed merged fixed updated installed restarted deleted wants
+    needs am_(?:leaving|off)_now have_to do_not did_not can could should"""
 )
 _PLACE = rf"(?:the )?{_NAME}(?: {_NAME}){{0,3}}"
 
 ENGLISH = Language(
-    joint=compiled(r"[,;:] (?:(?:and|but|so|plus) )?| ?[—–] ?| -+ | (?:and|but|so) (?=(?:now )?(?:i|we|my|our)\b)"),
+    joint=compiled(
+        r"[,;:] (?!not (?!a ))(?:(?:and|but|so|plus) )?| ?[—–] ?| -+ | (?:and|but|so) (?=(?:now )?(?:i|we|my|our)\b)"
+    ),
     lead_in=compiled(
         r"[\s*•-]+",
         r"\d{1,2}[.)] ",
@@ -144,6 +147,7 @@ ENGLISH = Language(
         r" wish|maybe|perhaps|might|hypothetical\w*)\b",
         r"\b(?:some ?day|one day|thinking (?:about|of)|considering|not sure|kidding|joking|jk|yeah right|i guess)\b",
         r"\b(?:probably|hopefully|possibly|supposedly|i (?:may|hope|dreamt|dreamed))\b|/s$|^oh,? (?:great|joy|sure)",
+        r"^(?:for (?:example|instance)|e\.g\.)|\b(?:lol|lmao)\W*$",
         r"\bjust love (?:it )?(?:when|how)\b",
     ),
     condition=compiled(r"(?:if|unless|assuming) (?!(?:that|it|this) (?:matters|helps|makes|changes)|you)"),
@@ -157,7 +161,7 @@ ENGLISH = Language(
     trouble=compiled(
         r"\b(?:errors?|exceptions?|traceback|bugs?|crash\w*|fail(?:s|ed|ing)|broken|not working|froze|is down|is"
         r" slow)\b",
-        r"\b(?:questions?|typo|problem|issue)\b",
+        r"\b(?:questions?|typo|problem|issue|is (?:locked|stuck|empty|missing|wrong|red|hanging))\b",
     ),
     spellings=tuple(
         (re.compile(pattern, re.IGNORECASE), full)
@@ -207,6 +211,11 @@ ENGLISH = Language(
                 rf"(?:let's|let us|i will|we will) use {_THING}.*\b(?:{_STANDING}|everywhere|for"
                 r" (?:all|every)|project|repo)",
                 rf"{_I}choose {_THING}",
+                rf"{_I}want {_WORD},? (?:not|over|instead of|rather than) ",
+                rf"{_I_AM}(?:interested in|passionate about|terrified of|scared of|afraid of) (?!\w+ing"
+                rf" (?:it|more|how)){_THING}",
+                rf"{_I_AM}using {_NAME}",
+                rf"{_THING}.{{0,40}} (?:helps? me (?:relax|unwind|focus|sleep)|drives? me (?:crazy|mad|nuts))\b",
                 rf"{_I}find {_THING}.{{0,50}} (?:easier|harder|better|clearer|annoying|distracting|more \w+|too \w+)\b",
                 rf"{_I_DID}(?:got|gotten) {_A}into {_THING}",
                 rf"when(?:ever)? (?:i|we) .{{1,40}} (?:i|we) (?:{_HABIT}|prefer|like to|use) (?!{_LAPSE}\b)",
@@ -231,18 +240,20 @@ ENGLISH = Language(
                 rf"{_I_AM}(?:{_IDENTITY}\b|an? (?!{_NO_ROLE}\b)\w+|{_NUMBER}(?: years? old|(?<=\d)(?=$|[.!]| and)))",
                 rf"{_I}am {_A}(?:in )?{_NAME}(?<![A-Z]{{2}})(?: {_NAME})?(?:$|[.!]| and\b| from\b| by\b)",
                 rf"{_I_DO}(?:live|reside|speak|teach|study|speciali[sz]e|major|commute|volunteer|own|rent|wear|go by|"
-                rf"come from|coach|practi[cs]e|play|manage|lead|belong to|report to|suffer from|freelance) {_THING}",
+                r"come from|collect|coach|practi[cs]e|play|manage|lead|belong to|report to|suffer from|freelance)"
+                rf" {_THING}",
                 rf"{_I_DO}(?:work (?!(?:out|it|this|that|through)\b)|run (?:an?|my own|our own|the \w+"
                 r" (?:team|department)) )",
                 rf"{_I}(?:do|can) not (?:drive|swim)\b",
                 rf"{_I}(?:was|were|am) (?:born|raised)\b|{_I}grew up\b|{_I}drive an?\b|{_I}(?:studied|majored)\b",
                 rf"{_I}have {_A}(?:lived|worked|taught|played|been \w+ing) .*\b(?:years?|decades?|months|since)\b",
                 rf"{_I}have (?:had )?{_FEW}{_CONDITION}\b",
+                rf"{_I}went to {_FEW}(?:university|college|school)\b",
                 rf"{_I}(?:turned \d\d\b|used to (?:be an?|work|live|teach) )",
                 rf"{_I}have an? {_FEW}(?:{_GEAR}|macbook|thinkpad|iphone|mac|car)\b",
                 rf"{_I}(?:take|am on) {_FEW}(?:\d+ ?mg|medication|insulin|for my)\b",
                 rf"{_I_DO}(?!{_LAPSE}\b|am\b)\w+ .*\b{_REGULARLY}",
-                rf"my (?!\w+'s ){_FEW}{_TRAIT} (?:is|are) (?!(?:to (?:fix|get this)|that|not working)\b)",
+                rf"my (?!\w+'s ){_FEW}{_TRAIT} (?:is|are) (?!(?:to (?:fix|get this)|that|not \w+ing)\b)",
                 rf"my {_FEW}{_GEAR} (?:is an?|runs|uses|is {_NAME}|has \d)",
                 r"as an? (?!(?:result|rule|test|start|first|next|side|follow|\w*example|reminder"
                 rf"|workaround)\b){_FEW}\w+,? (?:i|we)\b",

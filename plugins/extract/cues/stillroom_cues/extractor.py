@@ -23,11 +23,11 @@ class Cues:
     @hookimpl
     def extract(self, turns: Sequence[Record]) -> list[Mapping[str, Any]]:
         # Compiling the cues takes longer than most commands do.
-        from stillroom_cues.turns import answered, said
+        from stillroom_cues.turns import answered, awaits_material, said
 
         items: list[Mapping[str, Any]] = []
         for before, turn in zip([None, *turns], turns, strict=False):
-            if self._role(turn) != "user":
+            if self._role(turn) != "user" or (before and awaits_material(before.text, self._role(before))):
                 continue
             found = said(turn)
             if not found and before and self._role(before) == "assistant":

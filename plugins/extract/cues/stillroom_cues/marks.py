@@ -32,6 +32,8 @@ LETTER = compiled(
 
 HANDS_OVER = compiled(
     rf"(?:^\W*+|\b(?:please|you|me|now|and|also) ){_EDIT}\b(?![,.!])",
+    r"\b(?:found|saw|read) this\b|\blet's play\b|\b(?:write|compose) (?:me )?an? (?:\w+"
+    r" )?(?:poem|story|song|monologue)\b",
     r"\b(?:sent|shared|left|gave) (?:me |us )?th(?:is|ese)\b|\b(?:copied|quoting|excerpt)\b",
     r"\b(?:here(?:'s| is| are)|below is|this is|look at|read|check|fix|review|got|received|found) (?:[\w'-]+"
     rf" ){{0,4}}{_DOCUMENT}s?\b",
@@ -53,6 +55,9 @@ HANDS_BACK = compiled(
     r"以上|上面[这的]|这段话|开玩笑",
 )
 """Searched for in a turn's last paragraph: the paragraphs before it were material."""
+
+AWAITS_MATERIAL = compiled(r"\bpaste\b", r"\b(?:send|share) (?:it|the|me the)\b", "粘贴|[贴发](?:过来|上来|给我|一下)")
+"""Searched for at the end of the assistant's turn: the next turn is material."""
 
 RETRACTS = compiled(r"\W*+(?:just kidding|kidding|only joking|jk|not really|开玩笑|才怪)")
 """A sentence that takes back the one before."""

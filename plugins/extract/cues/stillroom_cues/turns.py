@@ -9,12 +9,14 @@ from stillroom.lifecycle.places import ENTITIES, PREFERENCES
 from stillroom.records import Record
 from stillroom.text import terms
 from stillroom.text.words import HAN
+from stillroom_cues import marks
 from stillroom_cues.chinese import CHINESE
 from stillroom_cues.english import ENGLISH
 from stillroom_cues.language import Language
 from stillroom_cues.statements import Statement, is_passing, statements
 from stillroom_cues.voice import own_sentences
 
+_TAIL = 200
 _CHINESE = re.compile(f"[{HAN}]")
 _ENGLISH_SUBJECT = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
 _COURTESIES = frozenset(terms("please definitely always sure thanks course 吧 当然"))
@@ -46,10 +48,18 @@ def said(turn: Record) -> list[Statement]:
     return found
 
 
+def awaits_material(text: str, role: str) -> bool:
+    """Whether the turn after this one is something pasted."""
+    end = text.rstrip()[-_TAIL:]
+    if role == "assistant":
+        return bool(marks.AWAITS_MATERIAL.search(end))
+    return role == "user" and end.endswith((":", "：")) and not marks.OWN_LABEL.search(end[:-1])
+
+
 def answered(question: str, answer: str) -> Iterator[Statement]:
     """Read "Tabs, please" after "Do you prefer tabs or spaces?"."""
     language = _language(question)
-    if (asked := language.choice.search(question[-200:])) and not answer.rstrip().endswith(("?", "？")):
+    if (asked := language.choice.search(question[-_TAIL:])) and not answer.rstrip().endswith(("?", "？")):
         given = set(terms(answer)) - _COURTESIES
         words = {word.strip(".,!").lower() for word in answer.split()}
         chosen = [each for each in asked.groups() if given and given <= set(terms(each))]
