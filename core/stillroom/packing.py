@@ -157,7 +157,8 @@ class _Packer:
             picks, chosen = self._picks, set(self._passages)
             others = [n for n in range(group[0], len(picks)) if n not in chosen]
             room = int(self._left - min(self._need(others, self._left), self._left / 3))
-            fees, seen = [], set()
+            fees = []
+            seen: set[Hashable] = set()
             for n in group:
                 key, fee = self._opening(n)
                 fees.append(2 if key in seen else fee + 1 + bool(seen and not self._opened))

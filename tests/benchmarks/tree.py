@@ -56,7 +56,9 @@ def measure(ranker):
         apart = [n for start in range(4) for n in range(start, len(every), 4)]
         for first, second in pairwise(apart):
             hits = room.recall(f"{every[first][1].rstrip('?')}? {every[second][1]}", limit=2).hits
-            marks["two questions in one: both answers in two hits"].append({h.id for h in hits} == {ids[first], ids[second]})
+            marks["two questions in one: both answers in two hits"].append(
+                {h.id for h in hits} == {ids[first], ids[second]}
+            )
     return {f"{name} ({len(each)})": fmean(each) for name, each in marks.items()}
 
 

@@ -41,7 +41,7 @@ def write(space: Space, path: str, text: str, options: Mapping[str, Any]) -> Rec
             [receipt] = writing.file(shelf, space.stages, [draft])
             receipt = evolve(receipt, reason=receipt.reason.replace(f"under the key {KEY!r}", "of the document"))
         if earlier:
-            retire(shelf, [earlier])
+            retire(shelf, [earlier], only_live=True)
     space.announce("remembered", [receipt.id])
     return receipt
 
@@ -77,7 +77,8 @@ def _repeats(shelf: Shelf, earlier: Record, draft: Draft) -> bool:
 
 def _relabel(shelf: Shelf, earlier: Record, draft: Draft) -> Receipt:
     """The same text again makes no new version, but what was said about it holds."""
-    revised = evolve(earlier, **{"expires": None, **draft.fields, "at": earlier.at})
+    fields: dict[str, Any] = {"expires": None, **draft.fields, "at": earlier.at}
+    revised = evolve(earlier, **fields)
     if revised != earlier:
         changes = Changes(shelf)
         changes.revise(revised)

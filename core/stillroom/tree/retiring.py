@@ -26,9 +26,12 @@ def versions_at(shelf: Shelf, paths: Collection[str]) -> dict[str, list[Record]]
     return found
 
 
-def retire(shelf: Shelf, written: Iterable[Record]) -> None:
-    """After these were written or restored, end the passages of the versions that they replace."""
-    _align(shelf, written, (), micros(shelf.now))
+def retire(shelf: Shelf, changed: Iterable[Record], *, only_live: bool = False) -> None:
+    """After these were written or restored, end each version's passages when the next version begins.
+
+    A new version can only bring an end forward, so a write need not read the passages of the whole history.
+    """
+    _align(shelf, changed, (), micros(shelf.now) if only_live else None)
 
 
 def revive(shelf: Shelf, going: Collection[Record]) -> None:

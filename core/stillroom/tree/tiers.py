@@ -10,6 +10,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from stillroom.lifecycle import levels
+from stillroom.lifecycle.forms import at_level
 from stillroom.records import Record
 from stillroom.rendering import Pick, line, render, verbatim
 from stillroom.space import Space
@@ -26,8 +27,8 @@ _CHARACTERS_A_TOKEN = 24
 """How much of a text the compressor is shown for each token that it may keep."""
 _LEAST = 16
 _FRONT_PAGES = ("readme", "index.", "overview", "__init__.")
-_ROOM = {Level.FULL: 200, Level.SENTENCES: 40, Level.PLACEHOLDER: 12}
-"""The most tokens of an overview that a memory gets at each level of decay."""
+_MEMORY = 200
+"""The most tokens of an overview that one memory gets, before decay."""
 
 
 class Tiers:
@@ -96,11 +97,11 @@ class Tiers:
         quotes: list[str] = []
         records = [entry for entry in directory.walk() if isinstance(entry, Record)]
         leading = self._leading(records, _SAMPLE // 10)
-        for number, (record, room) in enumerate(leading):
+        for number, (record, level) in enumerate(leading):
             if left < _LEAST // 2:
                 break
-            share = min(room, left - 1, max(2 * _LEAST, left // (len(leading) - number)))
-            if quote := " ".join(self.abstract(record, share).split()):
+            share = min(left - 1, max(2 * _LEAST, left // (len(leading) - number)))
+            if quote := " ".join(at_level(self._space, self.abstract(record, share), level).split()):
                 doubtful = self._survey.versions.status(record) == "disputed"
                 said = f"{record.speaker}: {quote}" if record.speaker else quote
                 if not doubtful and (cost := self._count(said) + 1) <= left:
@@ -115,10 +116,10 @@ class Tiers:
         left = tokens - _LEAST
         reserved = min(len(others) * 4 * _LEAST, left // 2)
         shown: list[tuple[Record, str]] = []
-        for record, room in self._leading(directory.memories, _SAMPLE):
+        for record, level in self._leading(directory.memories, _SAMPLE):
             if left - reserved < _LEAST:
                 break
-            entry = self._line(record, self._shorten(record.text, room))
+            entry = self._line(record, at_level(self._space, self._shorten(record.text, _MEMORY), level))
             cost = self._count(render([(record, entry)], under=directory.path)) + 2
             if cost <= left - reserved:
                 shown.append((record, entry))
@@ -157,12 +158,12 @@ class Tiers:
     def _line(self, record: Record, text: str) -> str:
         return line(Pick(Scored(record, 0), self._survey.versions.status(record)), text)
 
-    def _leading(self, records: Sequence[Record], most: int) -> list[tuple[Record, int]]:
-        """Return the entries most worth showing, each with the room that decay leaves it."""
+    def _leading(self, records: Sequence[Record], most: int) -> list[tuple[Record, Level]]:
+        """Return the entries most worth showing, each with its level of decay."""
         sample = nlargest(most, records, _prominence)
         found = levels(self._survey.shelf, self._space.stages, sample)
         ranked = sorted(zip(sample, found, strict=True), key=lambda each: (each[0].kind == "turn", each[1]))
-        return [(record, _ROOM[level]) for record, level in ranked if level in _ROOM]
+        return [(record, level) for record, level in ranked if level != Level.EVICTED]
 
 
 def _prominence(record: Record) -> tuple[object, ...]:

@@ -26,7 +26,7 @@ _limit = click.option("--limit", type=click.IntRange(0), default=200, show_defau
 @click.option("--source", help="Where it came from.")
 @click.pass_obj
 def write(
-    call: Invocation, path: str, text: str | None, file: IO[bytes] | None, tags: tuple[str, ...], **options: Any
+    call: Invocation, /, path: str, text: str | None, file: IO[bytes] | None, tags: tuple[str, ...], **options: Any
 ) -> None:
     """Keep a document, from an argument, a file or a pipe."""
     if text is not None and file:
@@ -48,7 +48,7 @@ def write(
 @click.option("--as-of", metavar="DATE", help="Read it as it stood then.")
 @_ceiling
 @click.pass_obj
-def read(call: Invocation, path: str, tier: str, **options: Any) -> None:
+def read(call: Invocation, /, path: str, tier: str, **options: Any) -> None:
     """Print a document, a memory or a directory."""
     text = call.open().read(path, tier, **options)
     if call.json or sys.stdout.isatty() or tier.upper() != "L2":
@@ -64,7 +64,7 @@ def read(call: Invocation, path: str, tier: str, **options: Any) -> None:
 @click.option("--offset", type=click.IntRange(0), default=0, help="How many to pass over.")
 @_ceiling
 @click.pass_obj
-def ls(call: Invocation, path: str, limit: int, **options: Any) -> None:
+def ls(call: Invocation, /, path: str, limit: int, **options: Any) -> None:
     """List a directory, with each entry's abstract."""
     nodes = _cut(call.open().ls(path, limit=limit + 1, **options), limit)
     names = (f"{node.path}/ ({node.entries})" if node.kind == "directory" else node.path for node in nodes)
@@ -77,7 +77,7 @@ def ls(call: Invocation, path: str, limit: int, **options: Any) -> None:
 @click.option("--limit", type=click.IntRange(0), default=20, show_default=True, help="The most to show a directory.")
 @_ceiling
 @click.pass_obj
-def tree(call: Invocation, path: str, **options: Any) -> None:
+def tree(call: Invocation, /, path: str, **options: Any) -> None:
     """Draw a directory and what lies below it."""
     root = call.open().tree(path, **options)
     call.show(root, str(root))
@@ -91,7 +91,7 @@ def tree(call: Invocation, path: str, **options: Any) -> None:
 @_limit
 @_ceiling
 @click.pass_obj
-def grep(call: Invocation, pattern: str, under: str, limit: int, **options: Any) -> None:
+def grep(call: Invocation, /, pattern: str, under: str, limit: int, **options: Any) -> None:
     """Find the lines that match a regular expression."""
     matches = _cut(call.open().grep(pattern, under, limit=limit + 1, **options), limit)
     call.show(matches, "\n".join(map(str, matches)))
@@ -103,7 +103,7 @@ def grep(call: Invocation, pattern: str, under: str, limit: int, **options: Any)
 @_limit
 @_ceiling
 @click.pass_obj
-def glob(call: Invocation, pattern: str, under: str, limit: int, **options: Any) -> None:
+def glob(call: Invocation, /, pattern: str, under: str, limit: int, **options: Any) -> None:
     """Find the paths that match a pattern, such as '**/*.md'."""
     found = _cut(call.open().glob(pattern, under, limit=limit + 1, **options), limit)
     call.show(found, "\n".join(found))
@@ -113,7 +113,7 @@ def glob(call: Invocation, pattern: str, under: str, limit: int, **options: Any)
 @click.argument("source")
 @click.argument("destination")
 @click.pass_obj
-def mv(call: Invocation, source: str, destination: str) -> None:
+def mv(call: Invocation, /, source: str, destination: str) -> None:
     """Move a document, a memory or a directory, with its history."""
     moved = call.open().mv(source, destination)
     call.show(moved, f"Moved {source} to {moved.destination}.")
@@ -123,7 +123,7 @@ def mv(call: Invocation, source: str, destination: str) -> None:
 @click.argument("path")
 @click.option("-r", "--recursive", is_flag=True, help="Erase a directory with all that it holds.")
 @click.pass_obj
-def rm(call: Invocation, path: str, recursive: bool) -> None:
+def rm(call: Invocation, /, path: str, recursive: bool) -> None:
     """Erase what is at a path for good, with all its versions."""
     result = call.open().rm(path, recursive=recursive)
     call.show(result, views.forgotten(result))

@@ -21,7 +21,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Report what would happe
 @click.option("--sensitivity", metavar="LEVEL", help="none, personal, internal or credentials.")
 @_dry_run
 @click.pass_obj
-def add(call: Invocation, paths: tuple[Path, ...], **options: Any) -> None:
+def add(call: Invocation, /, paths: tuple[Path, ...], **options: Any) -> None:
     """Add files and folders as documents, or bring them up to date."""
     from stillroom_importers import adding
 
@@ -51,7 +51,7 @@ def add(call: Invocation, paths: tuple[Path, ...], **options: Any) -> None:
 @click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="The order of a date such as 03/04/2026.")
 @_dry_run
 @click.pass_obj
-def import_(call: Invocation, source: Path, **options: Any) -> None:
+def import_(call: Invocation, /, source: Path, **options: Any) -> None:
     """Import notes, chats, a Distill file, a Chroma folder or an export."""
     from stillroom_importers.importing import import_from
 
@@ -70,7 +70,7 @@ def import_(call: Invocation, source: Path, **options: Any) -> None:
 @click.option("--max-sensitivity", metavar="LEVEL", help="Leave out what is above this: none, personal, internal.")
 @click.pass_obj
 def export(
-    call: Invocation, target: Path, markdown: bool, no_vectors: bool, force: bool, max_sensitivity: str | None
+    call: Invocation, /, target: Path, markdown: bool, no_vectors: bool, force: bool, max_sensitivity: str | None
 ) -> None:
     """Write this space to a JSON Lines file that import restores exactly."""
     from stillroom_importers import exporting

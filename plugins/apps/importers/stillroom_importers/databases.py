@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +15,7 @@ from stillroom_importers.notes import Row, columns
 CHROMA_FILE = "chroma.sqlite3"
 
 _DISTILL = ("id", "text", "source", "session_id", "metadata", "sensitivity", "created_at", "expires_at")
+_CHROMA: Sequence[str] = ("at", "tags", "source", "sensitivity")
 _DIRECTORIES = {"preference": "/user/preferences", "knowledge": "/resources"}
 _OTHERWISE = "/agent/cases"
 _PAGE = 1000
@@ -51,7 +52,7 @@ def chroma(folder: Path, collection: str | None) -> list[Row]:
         shutil.copytree(folder, scratch + "/copy")
         try:
             client: Any = chromadb.PersistentClient(
-                scratch + "/copy", chromadb.Settings(anonymized_telemetry=False, **chosen)
+                scratch + "/copy", chromadb.config.Settings(anonymized_telemetry=False, **chosen)
             )
             with closing(client):
                 return list(_collection(client, collection))
@@ -71,6 +72,6 @@ def _collection(client: Any, wanted: str | None) -> Iterator[Row]:
             metadata = dict(given or {})
             own = columns(metadata)
             kind = next((str(value).strip().lower() for key, value in metadata.items() if key.lower() == "type"), "")
-            taken = {each: metadata.pop(own[each]) for each in ("at", "tags", "source", "sensitivity") if each in own}
+            taken = {each: metadata.pop(own[each]) for each in _CHROMA if each in own}
             path = _DIRECTORIES.get(kind.removesuffix("s"), _OTHERWISE)
             yield Row(f"record {id}", {"id": id, "text": text, "path": path, "metadata": metadata or None, **taken})

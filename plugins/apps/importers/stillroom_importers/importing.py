@@ -152,7 +152,7 @@ def _remember(room: Stillroom, batch: list[_Note], report: Imported) -> list[tup
             return _remember(room, batch[:half], report) + _remember(room, batch[half:], report)
     [note] = batch
     try:
-        return [(note, room.remember(**note.item | {"id": note.derived_id}))]
+        return [(note, room.remember_many([note.item | {"id": note.derived_id}])[0])]
     except InputError as error:
         report.bad.append(Problem(note.row.where, str(error)))
         return []

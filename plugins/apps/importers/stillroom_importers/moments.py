@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone
 
-from dateutil import parser
+from dateutil import parser  # type: ignore[import-untyped]
 
 from stillroom import arguments
 from stillroom.errors import InputError

@@ -1,6 +1,7 @@
 """Notes and transcripts in JSON and JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,8 @@ from stillroom.errors import InputError
 from stillroom_importers import chats
 from stillroom_importers.notes import Row, columns
 from stillroom_importers.reports import Problem
+
+_SPREAD = re.compile(r"\A\s*+[\[{] *+$|^[\]}]++ *+$", re.MULTILINE)
 
 
 def parse(text: str) -> list[tuple[str, Any] | Problem]:
@@ -19,7 +22,8 @@ def parse(text: str) -> list[tuple[str, Any] | Problem]:
     except ValueError as error:
         lines = [_line(f"line {n}", line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
         objects = sum(not isinstance(each, Problem) and isinstance(each[1], dict | list) for each in lines)
-        if not objects or text.lstrip().partition("\n")[0].strip() in ("[", "{"):
+        # Some lines of one value that is spread over many are valid alone, and must not be taken for rows.
+        if not objects or _SPREAD.search(text):
             raise InputError(f"It is not valid JSON: {error}.") from None
         return lines
     if isinstance(whole, dict) and not _is_conversation(whole) and not chats.is_message(whole):

@@ -25,7 +25,8 @@ CONDITION = re.compile(r"如果|假如|假设|倘若|若|除非|只有|只要|�
 """A Chinese sentence with one of these is never divided, since its clauses are not true alone."""
 
 STATEMENT = re.compile(
-    r"^\s*+(?:(?:def|class|return|raise|yield|import|elif|func|fn|const|let|var) |>>> |@\w|[\w.]++\(|[\w.\[\]]++ [-+:|]?= )"
+    r"^\s*+(?:(?:def|class|return|raise|yield|import|elif|func|fn|const|let|var) |>>> "
+    r"|@\w|[\w.]++\(|[\w.\[\]]++ [-+:|]?= )"
     r"|^\s*+(?:if|for|while|with|else|try|except)\b.*:\s*+$|[{}]\s*+$|\);\s*+$"
 )
 """A line of source code."""

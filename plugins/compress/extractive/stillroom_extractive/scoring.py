@@ -13,7 +13,7 @@ _PREFIX = 5
 _FIT, _AFTER, _CONTINUING, _BEFORE = 6.7, 2.4, 4.0, 1.5
 """Points for holding all of the query; for following a sentence that does; for carrying one on; for leading to one."""
 _ASKED_NUMBER, _ASKED_NAME = 2.1, 0.9
-_LEAD, _CENTRAL, _NEGATION, _NUMBER, _CODE = 1.0, 0.5, 0.5, 0.3, 0.2
+_LEAD, _CENTRAL, _NEGATION, _NUMBER, _CODE = 1.0, 0.4, 0.6, 0.5, 0.3
 
 
 @frozen
@@ -60,7 +60,7 @@ def merits(sentences: Sequence[Sentence]) -> list[float]:
     most = max(central) or 1.0
     return [
         _CENTRAL * own / most
-        + _LEAD / (each.number + 1)
+        + _LEAD / (each.number + 1) ** 2
         + _NEGATION * bool(cues.NEGATION.search(each.text))
         + _NUMBER * bool(cues.NUMBER.search(each.text))
         + _CODE * bool(cues.CODE.search(each.text))
