@@ -25,7 +25,6 @@ STEPS = {
     "+ surrounding turns": "nearby_words nearby_meaning reply",
     "+ wording": "phrase word_forms examples asked_time asked_name personal",
     "+ priors": "length news asking opening echo",
-    "+ agreement": "session consensus",
 }
 NAMES = [field.name for field in fields(Weights)]
 FITTED = ["meaning", "words", *" ".join(list(STEPS.values())[1:]).split()]

@@ -85,8 +85,6 @@ class Hybrid(Weights):
         if sequential:
             chosen["reply"] = wording.replies(found, previous[rows], matching.match(signals))
             chosen = wording.refine(chosen, question, share, records, vectors)
-            scores = np.dot([weights[name] for name in chosen], list(chosen.values()))
-            chosen |= wording.agreement(records, vectors, scores)
         return Shortlist(question, records, vectors, chosen, weights, floor)
 
     def _scale(

@@ -20,8 +20,6 @@ from stillroom_hybrid.question import Question
 _READ = 1500
 """How many of a text's characters are looked at."""
 _PREFIX = 4
-_SOFTNESS = 2
-"""A turn this many points lower has 1/e of the say."""
 _WORTH_LOADING = 0.4
 _VAGUE_DAYS = 31
 _FOREIGN = 0.5
@@ -88,21 +86,6 @@ def refine(
         factors = np.array([1 if record.kind == kind else _OTHER_KINDS for record in records], np.float32)
         refined |= {name: signals[name] * factors for name in names if name in signals}
     return refined
-
-
-def agreement(records: Sequence[Record], vectors: Vectors, scores: Vectors) -> Signals:
-    """Return how far each turn shares a session, and a subject, with the other turns that score well."""
-    turns = np.array([record.kind == "turn" for record in records])
-    session = np.array([record.place >> POSITION_BITS for record in records])
-    votes = np.exp((scores - scores.max()) / _SOFTNESS) * turns
-    votes /= max(votes.sum(), 1e-9)
-    centred = vectors - vectors.mean(axis=0)
-    others = votes * turns[:, None]
-    np.fill_diagonal(others, 0)
-    return {
-        "session": ((session == session[:, None]) * others).sum(axis=1),
-        "consensus": (centred @ centred.T * others).sum(axis=1),
-    }
 
 
 def _of_texts(question: Question, share: Vectors, records: Sequence[Record]) -> Signals:
