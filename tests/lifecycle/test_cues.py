@@ -32,6 +32,7 @@ def test_the_development_turns():
         ("I was laid off on Friday.", "I was laid off on 2026-05-29."),
         ("I graduated last year.", "I graduated in 2025."),
         ("I've been vegan since last month.", "I've been vegan since May 2026."),
+        ("I graduated college about two years ago.", "I graduated college around 2024."),
         ("I play chess every Friday.", "I play chess every Friday."),
         ("My birthday is on 9 November.", "My birthday is on 9 November."),
         ("我三天前毕业了。", "我2026年5月29日毕业了。"),

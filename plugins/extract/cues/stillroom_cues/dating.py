@@ -8,6 +8,7 @@ from stillroom.text.dates import Mention
 from stillroom.text.dates_words import MONTHS
 
 _LED = re.compile(r"\b(?:on|in|since|until|till|by|from|of|for|before|after|around|during|through) (?:the )?$", re.I)
+_ROUGHLY = re.compile(r"\b(?:about|roughly|almost|nearly) $", re.I)
 _MONTH_NAMES = {number: name.title() for name, number in reversed(MONTHS.items())}
 _WEEK = 7
 
@@ -22,6 +23,7 @@ def resolved(text: str, found: Sequence[Mention]) -> str:
             text = before + _chinese(mention) + after
             continue
         preposition, date = _english(mention)
+        before = _ROUGHLY.sub("around ", before) if said.endswith("ago") else before
         if led := _LED.search(before):
             before = before.removesuffix("the ") if led[0].endswith("the ") else before
         elif not after.startswith(("'s", "’s")):

@@ -125,8 +125,8 @@ ENGLISH = Language(
             personally btw by_the_way fyi ps for_context for_the_record for_reference for_what_it's_worth tbh
             to_be_honest just_so_you_know as_you_know as_i_said like_i_said heads_up good_news big_news guess_what
             thanks thank_you sorry sure right(?=,) great(?=,) unfortunately sadly luckily in_general generally
-            update(?=:) correction(?=:) quick_background background(?=:) context(?=:) since because given_that
-            (?:[\\w']+_){0,5}about_(?:me|myself)(?=:)"""
+            update(?=:) correction(?=:) quick_background background(?=:) context(?=:) since(?!_(?:we|i)_last) because
+    given_that (?:[\\w']+_){0,5}about_(?:me|myself)(?=:)"""
         )
         + r"\b[,:!]?(?= |$)",
     ),
@@ -161,6 +161,7 @@ ENGLISH = Language(
     trouble=compiled(
         r"\b(?:errors?|exceptions?|traceback|bugs?|crash\w*|fail(?:s|ed|ing)|broken|not working|froze|is down|is"
         r" slow)\b",
+        r"\b(?:is|are) (?:so |very |really )?(?:excited|happy|upset|tired|angry|bored|great|amazing|awesome)\b",
         r"\b(?:questions?|typo|problem|issue|is (?:locked|stuck|empty|missing|wrong|red|hanging))\b",
     ),
     spellings=tuple(
@@ -185,7 +186,7 @@ ENGLISH = Language(
                 r"^(?=(?:just |finally |recently )?(?:got|moved|bought|adopted|started|finished|broke|passed|quit) )",
                 "I ",
             ),
-            (r"^(?=(?:can not stand|love|hate|prefer) )", "I "),
+            (r"^(?=(?:can not stand|hate|prefer) )", "I "),
         )
     ),
     cues=(
@@ -226,7 +227,7 @@ ENGLISH = Language(
                 rf"{_THING}.{{0,40}} (?:works?|suits?) (?:best|better) for me\b",
                 r"(?:please )?(?:always|never) (?!(?:mind|an?|the|been|seen|heard|thought|again|\w+ed|good|happy"
                 r"|nice)\b)[\w-]+ \w",
-                rf"{_STANDING}\b,? \w+",
+                rf"(?!(?:whenever|every time) (?!you\b|i ask\b)){_STANDING}\b,? \w+",
                 rf"(?:please )?(?:do not |stop )?{_STYLE}\b.* {_STANDING}\b",
                 r"(?:please )?(?:stop (?!\w*thing)\w+ing|do not ever|do not call me)\b",
                 r"(?:please )?keep (?:your |all )?(?:answers|replies|responses) \w+",
