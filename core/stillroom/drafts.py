@@ -13,7 +13,7 @@ from stillroom.errors import InputError
 from stillroom.records import Record, Vectors
 from stillroom.stages import Stages
 from stillroom.text import count_tokens
-from stillroom.text.passages import Passage, passages
+from stillroom.values import Passage
 from stillroom.values import Screened
 
 LONG = 250
@@ -163,8 +163,11 @@ def embed(stages: Stages, drafts: Sequence[Draft]) -> None:
 
 
 def _pieces(text: str) -> list[Passage]:
-    long = len(text) > LONG // 2 and len(text.encode()) > 2 * LONG and count_tokens(text) > LONG
-    return found if long and len(found := passages(text)) > 1 else [Passage(text)]
+    if len(text) <= LONG // 2 or len(text.encode()) <= 2 * LONG or count_tokens(text) <= LONG:
+        return [Passage(text)]
+    from stillroom.text.passages import passages
+
+    return found if len(found := passages(text)) > 1 else [Passage(text)]
 
 
 def searched_text(heading: str, text: str) -> str:

@@ -17,6 +17,7 @@ _MISSES = 12
 """After this many picks that do not fit, the rest are not counted."""
 _SHORTENINGS = 3
 """How many picks are tried for the room that whole ones leave."""
+_SCRAP = 0.1
 _CONTENDERS = 4
 """How many passages share what room there is when not all fit."""
 _WHOLE_SHARE = 0.5
@@ -97,7 +98,8 @@ class _Packer:
         self._left += held_back
         if held_back:
             self._point()
-        if self._left > 2 * _LEAST_WORTH_SHOWING:
+        # A scrap at the end of a long reply is not worth the time that it takes to make.
+        if self._left > max(_LEAST_WORTH_SHOWING, self._budget * _SCRAP):
             for n in islice((n for n in range(len(picks)) if n not in self._forms), _SHORTENINGS):
                 self._shorten(n, self._left)
         return self._forms

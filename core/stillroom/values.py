@@ -41,6 +41,13 @@ class Screened:
 
 
 @frozen
+class Passage:
+    text: str
+    """A slice of the whole."""
+    heading: str = ""
+
+
+@frozen
 class Pair:
     """Two texts to compare. `newer` was said at the same time as `older`, or later."""
 

@@ -128,10 +128,13 @@ def test_tiers_keep_to_their_sizes(room):
 
 def test_decay_decides_a_memorys_room_in_an_overview(room, clock):
     text = "The van was parked in bay nine, behind the bakery. The attendant gave us a ticket for the whole afternoon."
-    room.remember(text, path="/notes", importance=0.1)
+    room.remember(text, path="/notes", kind="turn")
     assert text in room.read("/notes", "L1")
-    clock.advance(days=3000)
+    clock.advance(days=60)
+    assert "van" in room.read("/notes", "L1")
     assert "attendant" not in room.read("/notes", "L1")
+    clock.advance(days=3000)
+    assert room.read("/notes", "L1").startswith("… 1 more")
     assert text in room.read("/notes")
 
 

@@ -56,10 +56,10 @@ def test_sentences_stay_whole_and_in_order():
 
 
 def test_with_no_query_negations_and_numbers_outlast_scenery():
-    short = extract(" ".join(SENTENCES), 45)
+    short = extract(" ".join(SENTENCES), 58)
     assert "not allowed" in short
     assert "12.50" in short
-    assert "pleasant" not in short
+    assert not [word for word in ("pleasant", "Gulls", "wave") if word in short]
 
 
 def test_a_code_block_is_kept_whole_or_not_at_all():

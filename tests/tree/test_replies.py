@@ -108,10 +108,11 @@ def test_strong_matches_outside_the_beam_are_kept(tree_room):
         ),
     ],
 )
-def test_anothers_note_stays_out(tree_room, query, own, other):
-    for path, text in (own, other):
-        tree_room.remember(text, path=path)
-    assert [hit.text for hit in tree_room.recall(query).hits] == [own[1]]
+@pytest.mark.parametrize("ranker", ["hybrid", "tree"])
+def test_anothers_note_stays_out(tmp_path, ranker, query, own, other):
+    with open_room(tmp_path, ranker) as room:
+        room.remember_many({"text": text, "path": path} for path, text in (own, other))
+        assert [hit.text for hit in room.recall(query).hits] == [own[1]]
 
 
 def test_anothers_note_stays_out_even_with_no_answer(tree_room):

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from attrs import frozen
-
 from stillroom.text.sentences import sentences
 from stillroom.text.structure import Block, blocks, is_code, lines
 from stillroom.text.tokens import count_tokens
+from stillroom.values import Passage
 
 JOINT = " > "
 """Stands between the levels of a heading."""
@@ -25,13 +24,6 @@ _DECORATION = re.compile(r"\s*+(?:\[?!\[|<|\.\. |:[\w-]++:|\[[^\]]*+\]: |[-=*_]{
 _COMMENT = re.compile(r"\s*+(?:r?\"\"\"|'''|/\*|//|#(?!!|include|if|define|pragma|\[)|--)")
 _LEGAL = re.compile(r"copyright|licen[sc]e|-\*-|noqa", re.IGNORECASE)
 _MARKS = "\ufeff\"'/*#!- \t\r\n"
-
-
-@frozen
-class Passage:
-    text: str
-    """A slice of the whole."""
-    heading: str = ""
 
 
 def passages(text: str, name: str = "") -> list[Passage]:

@@ -1,20 +1,24 @@
-"""`Stillroom`'s calls on paths and documents."""
+"""`Stillroom`'s calls on paths and documents. Their modules load on use, since most processes need none."""
 
-from collections.abc import Iterator, Mapping
+from __future__ import annotations
+
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from stillroom import arguments, drafts, paths, request
-from stillroom.arguments import Grade, Moment, Names
 from stillroom.errors import InputError
 from stillroom.records import Record
-from stillroom.results import Forgotten, Receipt
-from stillroom.space import Space
-from stillroom.tree import documents, finding, moving
-from stillroom.tree.results import Match, Moved, Node
-from stillroom.tree.survey import Directory, Survey, address
-from stillroom.tree.tiers import SIZES, Tiers
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from stillroom.arguments import Grade, Moment, Names
+    from stillroom.results import Forgotten, Receipt
+    from stillroom.space import Space
+    from stillroom.tree.results import Match, Moved, Node
+    from stillroom.tree.survey import Directory
+    from stillroom.tree.tiers import Tiers
 
 
 class Tree:
@@ -40,6 +44,8 @@ class Tree:
         Tags, importance and sensitivity carry over from that version unless they are given.
         """
         options = {name: value for name, value in locals().items() if name not in ("self", "path", "text")}
+        from stillroom.tree import documents
+
         return documents.write(self._space, paths.normalise(path), text, options)
 
     def read(
@@ -55,6 +61,8 @@ class Tree:
 
         What does not fit `budget` tokens comes back as an overview of that size.
         """
+        from stillroom.tree.tiers import SIZES
+
         if not isinstance(tier, str) or tier.upper() not in SIZES:
             raise InputError(f"tier must be one of {', '.join(SIZES)}, not {str(tier)[:40]!r}.")
         with self._visit(path, max_sensitivity, as_of) as (entry, tiers):
@@ -65,16 +73,16 @@ class Tree:
     ) -> list[Node]:
         """List a directory with abstracts: directories and documents by name, then memories, the latest first."""
         with self._visit(path, max_sensitivity) as (entry, tiers):
-            children = entry.children() if isinstance(entry, Directory) else [entry]
+            children = [entry] if isinstance(entry, Record) else entry.children()
             page = children[arguments.whole(offset, "offset", 0) :][: _most(limit, "limit")]
-            return [_node(child, tiers, 0, None) for child in page]
+            return [tiers.node(child, 0, None) for child in page]
 
     def tree(
         self, path: str = "/", *, depth: int = 3, limit: int | None = 20, max_sensitivity: Grade | None = None
     ) -> Node:
         """Return a directory with `depth` levels below it, and up to `limit` children each. `str` draws it."""
         with self._visit(path, max_sensitivity) as (entry, tiers):
-            return _node(entry, tiers, arguments.whole(depth, "depth", 0), _most(limit, "limit"))
+            return tiers.node(entry, arguments.whole(depth, "depth", 0), _most(limit, "limit"))
 
     def grep(
         self,
@@ -87,6 +95,8 @@ class Tree:
         max_sensitivity: Grade | None = None,
     ) -> list[Match]:
         """Return the lines of documents and memories that match a regular expression in RE2's syntax."""
+        from stillroom.tree import finding
+
         compiled = finding.expression(pattern, literal=bool(literal), ignore_case=bool(ignore_case))
         return list(islice(finding.grep(compiled, self._below(under, max_sensitivity)), _most(limit, "limit")))
 
@@ -94,11 +104,10 @@ class Tree:
         self, pattern: str, under: str = "/", *, limit: int | None = None, max_sensitivity: Grade | None = None
     ) -> list[str]:
         """Return the paths that match. `*`, `?`, `[a-z]` and `{a,b}` work within a name, and `**` across names."""
+        from stillroom.tree import finding
+
         compiled = finding.wildcard(pattern, paths.normalise(under))
-        found = (
-            path for path in map(address, self._below(under, max_sensitivity)) if compiled.fullmatch(path.encode())
-        )
-        return list(islice(found, _most(limit, "limit")))
+        return list(islice(finding.glob(compiled, self._below(under, max_sensitivity)), _most(limit, "limit")))
 
     def mv(self, source: str, destination: str) -> Moved:
         """Move an entry with its history, keeping ids. Nothing is ever overwritten.
@@ -106,18 +115,25 @@ class Tree:
         A directory takes the new path, merging with any that is there. A memory goes into the directory
         named. A document does too, if there is one, and otherwise takes the new path.
         """
+        from stillroom.tree import moving
+
         source, destination = paths.normalise(source), paths.normalise(destination)
         drafts.refuse_credentials(self._space.stages, [destination])
         return moving.mv(self._space, source, destination)
 
     def rm(self, path: str, *, recursive: bool = False) -> Forgotten:
         """Erase for good a document or memory with all its versions or, if `recursive`, a directory."""
+        from stillroom.tree import moving
+
         return moving.rm(self._space, paths.normalise(path), recursive is True)
 
     @contextmanager
     def _visit(
         self, path: str, max_sensitivity: Grade | None, as_of: Moment | None = None
     ) -> Iterator[tuple[Directory | Record, Tiers]]:
+        from stillroom.tree.survey import Survey
+        from stillroom.tree.tiers import Tiers
+
         asked = request.narrowing(self._space, path, None, max_sensitivity)
         moment = None if as_of is None else arguments.moment(as_of, "as_of", end_of_day=True)
         with self._space.reading() as shelf:
@@ -127,25 +143,8 @@ class Tree:
 
     def _below(self, path: str, max_sensitivity: Grade | None) -> Iterator[Directory | Record]:
         with self._visit(path, max_sensitivity) as (entry, _):
-            return entry.walk() if isinstance(entry, Directory) else iter([entry])
+            return iter([entry]) if isinstance(entry, Record) else entry.walk()
 
 
 def _most(value: int | None, what: str) -> int | None:
     return None if value is None else arguments.whole(value, what, 0)
-
-
-def _node(entry: Directory | Record, tiers: Tiers, depth: int, limit: int | None) -> Node:
-    abstract = tiers.read(entry, "L0")
-    if isinstance(entry, Record):
-        return Node(path=address(entry), kind=entry.kind, id=entry.id, abstract=abstract, at=entry.said)
-    children = entry.children() if depth else []
-    shown = tuple(_node(child, tiers, depth - 1, limit) for child in children[:limit])
-    return Node(
-        path=entry.path,
-        kind="directory",
-        abstract=abstract,
-        entries=entry.size,
-        at=entry.latest,
-        children=shown,
-        more=len(children) - len(shown),
-    )

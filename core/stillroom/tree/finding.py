@@ -70,6 +70,10 @@ def grep(compiled: Any, entries: Iterable[Directory | Record]) -> Iterator[Match
                     yield Match(address(entry), entry.id, number, _around(line, found.start()))
 
 
+def glob(compiled: Any, entries: Iterable[Directory | Record]) -> Iterator[str]:
+    return (path for path in map(address, entries) if compiled.fullmatch(path.encode()))
+
+
 def _checked(pattern: object) -> str:
     if not isinstance(pattern, str) or not 0 < len(pattern) <= 4 * limits.PATH:
         raise InputError(f"A pattern is text of 1 to {4 * limits.PATH} characters.")

@@ -16,7 +16,8 @@ from stillroom.rendering import Pick, line, render, verbatim
 from stillroom.space import Space
 from stillroom.text.clipping import clip
 from stillroom.text.passages import JOINT, opening, passages
-from stillroom.tree.survey import Directory, Survey
+from stillroom.tree.results import Node
+from stillroom.tree.survey import Directory, Survey, address
 from stillroom.values import Level, Scored
 
 SIZES = {"L0": 100, "L1": 2000, "L2": None}
@@ -45,10 +46,26 @@ class Tiers:
         if isinstance(entry, Directory):
             text = self._gist(entry, tokens) if tier == "L0" else self._overview(entry, tokens)
         else:
-            text = self.abstract(entry, tokens) if tier == "L0" else self._outline(entry, tokens)
+            text = self._abstract(entry, tokens) if tier == "L0" else self._outline(entry, tokens)
         return clip(text, tokens, self._count)
 
-    def abstract(self, record: Record, tokens: int) -> str:
+    def node(self, entry: Directory | Record, depth: int, limit: int | None) -> Node:
+        abstract = self.read(entry, "L0")
+        if isinstance(entry, Record):
+            return Node(path=address(entry), kind=entry.kind, id=entry.id, abstract=abstract, at=entry.said)
+        children = entry.children() if depth else []
+        shown = tuple(self.node(child, depth - 1, limit) for child in children[:limit])
+        return Node(
+            path=entry.path,
+            kind="directory",
+            abstract=abstract,
+            entries=entry.size,
+            at=entry.latest,
+            children=shown,
+            more=len(children) - len(shown),
+        )
+
+    def _abstract(self, record: Record, tokens: int) -> str:
         if record.kind != "document":
             return self._shorten(record.text, tokens)
         title, lead = opening(record.text, record.path)
@@ -101,7 +118,7 @@ class Tiers:
             if left < _LEAST // 2:
                 break
             share = min(left - 1, max(2 * _LEAST, left // (len(leading) - number)))
-            if quote := " ".join(at_level(self._space, self.abstract(record, share), level).split()):
+            if quote := " ".join(at_level(self._space, self._abstract(record, share), level).split()):
                 doubtful = self._survey.versions.status(record) == "disputed"
                 said = f"{record.speaker}: {quote}" if record.speaker else quote
                 if not doubtful and (cost := self._count(said) + 1) <= left:
