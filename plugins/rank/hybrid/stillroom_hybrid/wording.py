@@ -147,5 +147,6 @@ def _echo(records: Sequence[Record], vectors: Vectors) -> Vectors:
     turns = np.array([record.kind == "turn" for record in records])
     arrival = np.array([record.arrival for record in records])
     earlier = (arrival < arrival[:, None]) & turns & turns[:, None]
-    likeness: Vectors = (vectors @ vectors.T * earlier).max(axis=1)
+    # Unlike `@`, this wakes no BLAS threads.
+    likeness: Vectors = (np.einsum("ij,kj->ik", vectors, vectors) * earlier).max(axis=1)
     return -likeness

@@ -13,6 +13,7 @@ from stillroom.text import terms
 from stillroom.values import Scored
 
 _TERM_DIMENSIONS = 512
+_SMALL = 100
 _COMPARISONS = 3
 """How many of the chosen, nearest first, a candidate may be a repeat of."""
 
@@ -50,7 +51,7 @@ class Mmr:
         """Return the positions chosen, in order, and why each repeat was passed over."""
         points = _points(live)
         # One product of matrices costs about as much as a product with every eighth row.
-        table = points @ points.T if 8 * limit >= len(live) else None
+        table = _similarities(points) if 8 * limit >= len(live) else None
         if table is not None and np.count_nonzero(table > self.alike) == np.count_nonzero(table.diagonal()):
             return range(len(live))[:limit], {}
 
@@ -73,6 +74,12 @@ class Mmr:
             np.minimum(gain, worth - slope * (row - self.alike), out=gain)
             chosen.append(best)
         return chosen, repeats
+
+
+def _similarities(points: Vectors) -> Vectors:
+    # A small product is not worth BLAS's threads, which take milliseconds to wake on a busy machine.
+    table: Vectors = np.einsum("ij,kj->ik", points, points) if len(points) <= _SMALL else points @ points.T
+    return table
 
 
 def _relevance(live: Sequence[Scored]) -> Vectors:
