@@ -28,6 +28,7 @@ SAME = """
     Ana is the captain. | The captain is Ana.
     The capital of Peru is Lima. | Peru's capital is Lima.
     My kids bought a sofa. | My children purchased a couch.
+    The frying pans are new. | The skillets are new.
     My favourite colour is grey. | My favorite color is gray.
     - The kettle is new | The kettle is new 🙂
     The kettle is **new**. | The kettle is new...

@@ -73,6 +73,8 @@ APART = """
     The library supports Python 3.11. | The library supports Python 3.12.
     Teo moved to Ghent. | Teo lives in Ghent.
     Nadia has two cats. | Nadia bought a new bike yesterday.
+    Amara: Code style: lines of at most 40 characters | Amara: Joins the stand-up 40 minutes after nine
+    Amara: Joins the stand-up 40 minutes after nine | Amara: Sits at desk 40 by the window
     Nadia is an engineer at Lumen Mills. | Nadia moved to Ghent.
     小王: 代码风格：每行最多 40 个字符 | 小王: 工位在靠窗的 40 号
     小王: 工位在靠窗的 40 号 | 小王: 年假还剩 40 天
@@ -155,6 +157,15 @@ NOT_HIDDEN = """
     我坐12路公交。 | 我坐40路公交。
     Ana reports to Bo on Heron. | Ana reports to Bo on Egret.
     我最好的朋友是林溪。 | 我最好的朋友是医生。
+    Ana has a daughter who is 5. | Ana has a daughter who is 9.
+    We have an office located in Berlin. | We have an office located in Lisbon.
+    My friend lives in Oslo. | My friend lives in Rome.
+    One of our servers is located in Oslo. | One of our servers is located in Rome.
+    A backup starts at 02:00. | A backup starts at 14:00.
+    The laptop comes with 16 GB. | The laptop comes with 32 GB.
+    We rent units of 5 m. | We rent units of 10 m.
+    我有一个朋友住在北京。 | 我有一个朋友住在上海。
+    我有一个5岁的孩子。 | 我有一个8岁的孩子。
     午饭25元。 | 午饭30元。
     我的领导是林溪。 | 我的领导是东北人。
     我的领导是林溪。 | 我的领导是女的。

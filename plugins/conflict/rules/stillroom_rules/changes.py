@@ -29,7 +29,7 @@ _WHEN = frozenset({"fresh", "now"})
 
 def announced(old: Claim, new: Claim) -> Ruling:
     """Rule on a move, a switch or a stop; return None if the newer statement is no such thing."""
-    if old.negations or not old.tags.isdisjoint(("unsure", "before", "passing")):
+    if old.negations or old.is_indefinite or not old.tags.isdisjoint(("unsure", "before", "passing")):
         return None
     if not new.tags.isdisjoint(("unsure", "also", "before")) or "will" in keys(new.frame):
         return None

@@ -80,6 +80,14 @@ class Claim:
         return any(token.key in (PAUSE, "and", "or", "but", "和") for token in self.frame)
 
     @property
+    def is_indefinite(self) -> bool:
+        """Its subject is one of several, as in "a backup" or "my friend", so the next may be another."""
+        subject = self.subject
+        if any(token.article == "a" for token in subject[:1]) or keys(subject[:2]) == ["1", "of"]:
+            return True
+        return any("acquaintance" in token.tags and token.form != "s" for token in subject[-1:])
+
+    @property
     def is_firm(self) -> bool:
         """It asserts, without doubt or addition, how things are from now on."""
         return self.tags.isdisjoint(("unsure", "also", "before", "passing"))

@@ -114,6 +114,8 @@ MARKS = {
         wide deep tall""",
     "dated": "deadline due birthday anniversary expire expiry date time always 截止 生日 到期 时间 日期 有效期 固定",
     "portable": "app library package sdk plugin tool test suite ci game client code driver 应用 库 插件 客户端",
+    "generic": "team company thing stuff people use go get make 公司 团队 东西",
+    "acquaintance": "friend colleague coworker cousin neighbor neighbour classmate relative 朋友 同事 同学 邻居 亲戚",
     "place": "in at on under inside behind beside near above below",
     "relative": "before after ahead prior 前 后",
     "tenseless": "put set read cut hit let hurt spread",
@@ -149,6 +151,8 @@ SURNAMES = frozenset(
 QUESTIONS = {
     "person": "who whom whose 谁",
     "time": "when what_time what_day which_day what_date how_often 什么时候 几点 哪天 几号 周几 哪年 何时",
+    "generic": "team company thing stuff people use go get make 公司 团队 东西",
+    "acquaintance": "friend colleague coworker cousin neighbor neighbour classmate relative 朋友 同事 同学 邻居 亲戚",
     "place": "where 哪里 哪儿 在哪 去哪 什么地方",
     "amount": "how_many how_much how_long how_old how_big how_far how_tall how_large 多少 多久 多大 多长 多高 多重 几",
 }

@@ -16,7 +16,7 @@ Signs = Mapping[str, float]
 
 _SPEAKERS = frozenset({"i", "we", "my", "our", "我"})
 _VERBS_OF_CHANGE = frozenset({"switch", *kinds.FITS})
-_BARE_CUES = ("switch", "stop", "correct", "now", "fresh", "total", "not", "filler")
+_BARE_CUES = ("switch", "stop", "correct", "now", "fresh", "total", "not", "filler", "generic")
 ELSEWHERE = (
     "same_subject_only",
     "other_attribute",
@@ -190,7 +190,9 @@ def _stems(tokens: Iterable[Token]) -> frozenset[str]:
 def _is_incidental(token: Token) -> bool:
     is_unit = not token.is_name and any(tag.startswith("unit:") for tag in token.tags)
     return (
-        is_unit or (token.form == "number" and "kind:number" not in token.tags) or not token.tags.isdisjoint(_BARE_CUES)
+        is_unit
+        or (token.form == "number" and ("kind:number" not in token.tags or len(token.key) < 3))
+        or not token.tags.isdisjoint(_BARE_CUES)
     )
 
 
@@ -215,10 +217,10 @@ def _values(claim: Claim) -> set[str]:
 
 def _clashes(old: Claim, new: Claim) -> set[str]:
     """Return the kinds of which each statement names a value that the other lacks."""
-    before, after = set(keys(old.tokens)), set(keys(new.tokens))
-    return kinds_of([t for t in old.tokens if t.key not in after]) - {"dwelling", "department"} & kinds_of(
-        [t for t in new.tokens if t.key not in before]
-    )
+    before, after = ({token.key.split()[0] for token in claim.tokens} for claim in (old, new))
+    was = kinds_of([token for token in old.tokens if token.key.split()[0] not in after])
+    now = kinds_of([token for token in new.tokens if token.key.split()[0] not in before])
+    return was & now - {"dwelling", "department"}
 
 
 def _sorts(claim: Claim) -> Iterable[str]:

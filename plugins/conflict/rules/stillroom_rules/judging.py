@@ -56,7 +56,7 @@ def by_evidence(older: str, newer: str, closeness: float | None) -> Guess | None
         return None
     reason = next((text for sign, text in _REASONS.items() if signs[sign]), "the newer one may report a change")
     # Plain words of change make up for some distance, since an update seldom repeats the fact.
-    odds = related + 0.7 * min(changed, 4) + 0.5 * signs["same_topic"]
+    odds = related + 0.7 * min(changed, 5) + 0.5 * signs["same_topic"]
     return Guess(odds, related, Verdict("rivals", reason))
 
 

@@ -132,8 +132,8 @@ TOPICS = {
     "sleep": "sleep wake get_up bed alarm 睡 起床 熬夜 醒",
     "travel": "commute drive cycle bike bus train tram subway metro car ride 通勤 开车 车 地铁 公交 骑车 上班",
     "exercise": "gym workout exercise yoga jog swim marathon membership 健身 健身房 跑步 游泳 瑜伽 锻炼",
-    "fault": """+break bug flaky fail down outage out_of_order leak crash +fix +repair +resolve +restore 坏 坏了
-        故障 挂了 漏水 报错 修 修好 修复 恢复""",
+    "fault": """+break bug flaky fail down outage out_of_order out_of_service again back_up leak crash +fix +repair
+        +resolve +restore 坏 坏了 故障 挂了 漏水 报错 修 修好 修复 恢复""",
     "name": "call name rename rebrand spell surname go_by title 叫 名字 改名 更名 称呼",
     "contact": "contact call phone email reach text message 联系 电话 邮件 微信",
     "reply": "answer reply response respond explanation explain 回答 回复 解释",

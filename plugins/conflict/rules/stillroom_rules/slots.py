@@ -24,7 +24,7 @@ COPULAS = ("be", "是", "为", "设为")
 def verdict(old: Claim, new: Claim, reason: str, *, clear: bool = True) -> Verdict:
     """Supersede if the rule is clear and neither statement is hedged or bound to a moment."""
     firm = new.is_firm and old.tags.isdisjoint(("unsure", "before", "passing")) and not new.is_event
-    return Verdict("replaces" if clear and firm else "rivals", reason)
+    return Verdict("replaces" if clear and firm and not old.is_indefinite else "rivals", reason)
 
 
 def is_time(tokens: Sequence[Token]) -> bool:
@@ -100,7 +100,12 @@ class Slot:
         return "now" in self.new.tags - self.old.tags and bool(self.lead)
 
     def _decide(self, clear: bool) -> Verdict:
-        return verdict(self.old, self.new, NEW_VALUE) if clear else DOUBT
+        # "Has a child who is 5" leaves room for another child.
+        presents = keys(self.lead[:1]) in (["have"], ["own"], ["keep"], ["know"], ["有"]) or "there" in keys(
+            self.old.subject
+        )
+        introduces = presents and any(token.article == "a" or token.key == "1" for token in self.lead)
+        return verdict(self.old, self.new, NEW_VALUE) if clear and not introduces else DOUBT
 
     def _time(self) -> Ruling:
         lead, tags = self.lead, self._said | tags_of(self.old.subject)
@@ -149,7 +154,8 @@ class Slot:
         )
         tenseless = "tenseless" in verb.tags and not verb.form and "habit" not in self.old.tags
         locates = self.lead[-1].key == "at" or "floor" in kinds_of(self.was) or "relative" in tags_of(after)
-        return not (describes or tenseless or locates or self.was[0].article == "a")
+        variant = verb.key == "come" or (self.lead[-1].key == "of" and any(t.form == "s" for t in self.lead[1:]))
+        return not (describes or variant or tenseless or locates or self.was[0].article == "a")
 
     def _word(self) -> Ruling:
         was, now, lead = kinds_of(self.was), kinds_of(self.now), self.lead

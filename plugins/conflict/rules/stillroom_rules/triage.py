@@ -23,12 +23,12 @@ def reach(text: str) -> float:
     if len(text) > LONGEST:
         return 2.0
     if _HAN.search(text):
-        return 0.2
+        return 0.12
     plain = text.encode().lower().translate(_PUNCTUATION)
     found = plain.split()
     short = len(found) <= _FEW_WORDS
     if not _cue_words().isdisjoint(found):
-        return 0.15 if short else 0.4
+        return 0.15 if short else 0.35
     if b"0" in plain or len(found) <= _FEW_WORDS // 2:
         return 0.35
     return 0.45 if short else 0.6
@@ -48,7 +48,7 @@ def hopeless(older: str, newer: str, closeness: float | None) -> bool:
     if len(old) > _FEW_TERMS + 20 * overlap:
         return True
     # With this little in common, only a text that sounds like an update is worth a parse.
-    if reach(newer) > (0.45 if overlap >= 0.25 else 0.4):
+    if reach(newer) > (0.45 if overlap >= 0.25 else 0.35):
         return True
     return overlap < 0.14 and _themes(old).isdisjoint(_themes(new))
 

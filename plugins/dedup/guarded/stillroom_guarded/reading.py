@@ -137,6 +137,8 @@ def _terms(found: list[Word], *, headline: bool) -> Iterator[Term]:
         key = _key(phrase, meanings)
         text = "".join(part.text for part in phrase)
         form = next((part.form for part in phrase if part.form in ("s", "ing", "past")), "") if kind else word.form
+        if form == "ing" and len(phrase) > 1 and not is_verb(key.partition(" ")[0]):
+            form = phrase[-1].form  # A swimming pool is a pool.
         if kind == "unit" and previous.form != "number":
             key = text
         if word.text == "US" or (word.base in vocabulary.OBJECT_PRONOUNS and not word.text.isupper()):
