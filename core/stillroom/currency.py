@@ -94,9 +94,10 @@ class Currency:
         ahead, behind = [], []
         if rivals:
             pairs = [pair(record, rival, None, None) for rival in rivals]
-            for rival, asks_older in zip(rivals, self._stages.arbitrate(self._request.query, pairs), strict=True):
+            asks_older = self._stages.arbitrate(self._request.query, pairs)
+            for n, rival in enumerate(rivals):
                 is_newer = versions.order(rival) > versions.order(record)
-                if is_newer != asks_older:
+                if asks_older is not None and is_newer != asks_older[n]:
                     ahead.append(rival)
                 elif is_newer:
                     behind.append(rival)

@@ -92,7 +92,10 @@ class Hooks(Protocol):
 
     @hookspec
     def arbitrate(self, query: Query, pairs: Sequence[Pair]) -> list[bool]:
-        """Conflict resolver, optional: for each pair of rivals, does the query ask for the older one?"""
+        """Conflict resolver, optional: for each pair of rivals, does the query ask for the older one?
+
+        If not, the newer leads. Without this hook, rivals are marked but keep the ranker's order.
+        """
 
     @hookspec
     def rank(self, query: Query, view: View, ranked: Sequence[Scored]) -> list[Scored]:

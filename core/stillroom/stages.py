@@ -90,10 +90,11 @@ class Stages:
             verdicts = call.each(len(pairs), Verdict | None, pairs=pairs, verdicts=verdicts)
         return verdicts
 
-    def arbitrate(self, query: Query, pairs: Sequence[Pair]) -> list[bool]:
+    def arbitrate(self, query: Query, pairs: Sequence[Pair]) -> list[bool] | None:
+        """Return None if no resolver orders rivals."""
         calls = self.plugins.calls("conflict", "arbitrate")
         answers = [call.each(len(pairs), bool | np.bool_, query=query, pairs=pairs) for call in calls]
-        return [any(answer[n] for answer in answers) for n in range(len(pairs))]
+        return [any(answer[n] for answer in answers) for n in range(len(pairs))] if calls else None
 
     def rank(self, query: Query, view: View) -> list[Scored]:
         ranked: list[Scored] = []

@@ -22,6 +22,10 @@ class BySubject:
         return [0.3] * len(records)
 
     @hookimpl
+    def arbitrate(self, pairs):
+        return [False] * len(pairs)
+
+    @hookimpl
     def resolve(self, pairs):
         return [
             Verdict("rivals" if pair.newer.text.endswith("maybe") else "replaces", "same subject")
