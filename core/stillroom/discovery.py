@@ -36,7 +36,7 @@ class Plugin:
     def load(self) -> Any:
         try:
             return self.entry.load()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PluginError(f"The {self} failed to import: {error!r}. Reinstall it, or use another.") from error
 
 
