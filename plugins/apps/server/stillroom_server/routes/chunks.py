@@ -44,7 +44,7 @@ Chunks = list[dict[str, Any]]
 
 class Given(Body):
     text: Text
-    id: str = ""
+    id: Annotated[str, Field(max_length=limits.SOURCE)] = ""
     embedding: Vector = None
     score: float | None = None
     cache_control: str | None = None
