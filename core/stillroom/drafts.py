@@ -13,8 +13,7 @@ from stillroom.errors import InputError
 from stillroom.records import Record, Vectors
 from stillroom.stages import Stages
 from stillroom.text import count_tokens
-from stillroom.values import Passage
-from stillroom.values import Screened
+from stillroom.values import Passage, Screened
 
 LONG = 250
 """A memory of more tokens than this is also searched passage by passage."""
