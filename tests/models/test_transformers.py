@@ -23,6 +23,11 @@ def embedder():
     return TransformersEmbedder()
 
 
+@pytest.fixture(scope="module")
+def ranker():
+    return CrossEncoderRanker(scripts=("latin", "han", "other"))
+
+
 def pair(older, newer, closeness=0.8):
     return Pair(Record(id="a", text=older), Record(id="b", text=newer), closeness, closeness)
 
@@ -38,9 +43,9 @@ class TestContract(EmbedderContract):
 class TestRankerContract(RankerContract):
     reranks = True
 
-    @pytest.fixture(scope="class")
-    def plugin(self):
-        return CrossEncoderRanker(scripts=("latin", "han", "other"))
+    @pytest.fixture
+    def plugin(self, ranker):
+        return ranker
 
 
 def test_the_default_model_reads_every_script(embedder):
