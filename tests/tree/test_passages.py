@@ -81,6 +81,7 @@ def test_code_is_split_at_definitions_with_their_comments():
     assert found[2][1].startswith("@property")
     assert found[3][1].startswith("# Stops it.")
     assert opening(PYTHON, "kiln.py") == ("", "Drives a kiln.\nDefines Kiln, stop")
+    assert opening('"""\nDrives a kiln.\n"""\nimport os\n', "kiln.py") == ("", "Drives a kiln.")
 
 
 @pytest.mark.parametrize(

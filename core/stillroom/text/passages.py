@@ -20,7 +20,7 @@ LARGE_CODE = 300
 
 _START = 12_000
 _WORDS = re.compile(r"\S{1,120}\s{0,120}|\s{1,120}")
-_DECORATION = re.compile(r"\s*+(?:\[?!\[|<|\.\. |:[\w-]++:|\[[^\]]*+\]: |[-=*_]{3})")
+_DECORATION = re.compile(r"\s*+(?:\[?!\[|<|\{[.:#]|\.\. |:[\w-]++:|\[[^\]]*+\]: |[-=*_]{3})")
 _COMMENT = re.compile(r"\s*+(?:r?\"\"\"|'''|/\*|//|#(?!!|include|if|define|pragma|\[)|--)")
 _LEGAL = re.compile(r"copyright|licen[sc]e|-\*-|noqa", re.IGNORECASE)
 _MARKS = "\ufeff\"'/*#!- \t\r\n"
@@ -49,7 +49,8 @@ def opening(text: str, name: str = "") -> tuple[str, str]:
     start = blocks(text[:_START], name)
     if is_code(name):
         comments = (block.text for block in start[:3] if _COMMENT.match(block.text) and not _LEGAL.search(block.text))
-        about = " ".join(line.strip(_MARKS) for line in lines(next(comments, "").split('"""\n')[0])).strip()
+        comment = next(comments, "").lstrip(_MARKS).partition('"""')[0]
+        about = " ".join(line.strip(_MARKS) for line in lines(comment)).strip()
         defined = dict.fromkeys(block.trail[0] for block in start if block.trail and block.trail[0][0] != "_")
         return "", f"{about}\n{'Defines ' * bool(defined)}{', '.join(defined)}".strip() or text[:_START]
     title = next((block.trail[0] for block in start if block.trail), "")

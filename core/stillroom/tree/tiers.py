@@ -151,7 +151,7 @@ class Tiers:
                 break
             share = (left - sum(fees[number + 1 :])) // (len(others) - number)
             label = labels[number]
-            if share >= _LEAST // 2:
+            if share >= _LEAST * 3 // 4:
                 lines.append(self._child(child, label, share))
                 left -= self._count(lines[-1]) - self._count(label)
             else:

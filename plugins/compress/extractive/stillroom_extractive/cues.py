@@ -17,6 +17,8 @@ ASKS_NUMBER = re.compile(
     r"|多少|多久|几|何时|哪一?年|什么时[候间]",
     re.IGNORECASE,
 )
+ASKS_YEAR = re.compile(r"\b(?:when|year)\b|何时|哪一?年|什么时[候间]", re.IGNORECASE)
+YEAR = re.compile(r"\d{4}|century|世纪")
 ASKS_NAME = re.compile(r"\b(?:who|whom|whose|where|which|named?|called)\b|谁|哪[位里个]|叫什么|名字", re.IGNORECASE)
 NAME = re.compile(r"(?<=\w )[A-Z][a-z]++|\w·\w|[《“] ?\w++")
 

@@ -6,13 +6,15 @@ from math import log, sqrt
 
 from attrs import frozen
 
-from stillroom.text import terms
+from stillroom.text import script, terms
 from stillroom_extractive import cues
 
 _PREFIX = 5
-_FIT, _AFTER, _CONTINUING, _BEFORE = 6.7, 2.4, 4.0, 1.5
+_FIT, _AFTER, _CONTINUING, _BEFORE = 5.6, 2.2, 3.6, 1.3
 """Points for holding all of the query; for following a sentence that does; for carrying one on; for leading to one."""
-_ASKED_NUMBER, _ASKED_NAME = 2.1, 0.9
+_TOGETHER, _WINDOW = 1.2, 8
+"""Points for holding all of the query within a window of terms, which is twice as wide for Chinese."""
+_ASKED_NUMBER, _ASKED_YEAR, _ASKED_NAME = 1.7, 1.3, 0.9
 _LEAD, _CENTRAL, _NEGATION, _NUMBER, _CODE = 1.0, 0.4, 0.6, 0.5, 0.3
 
 
@@ -27,18 +29,23 @@ class Sentence:
 
 def fits(sentences: Sequence[Sentence], query: str) -> list[float]:
     """Score by the query's terms, the rarer here the more, in the sentence itself and in those beside it."""
-    held = [{term[:_PREFIX] for term in terms(each.text)} for each in sentences]
+    ordered = [[term[:_PREFIX] for term in terms(each.text)] for each in sentences]
+    held = [set(own) for own in ordered]
     spread = {term: sum(term in own for own in held) for term in sorted({term[:_PREFIX] for term in terms(query)})}
     weights = {term: log(1 + len(held) / holders) for term, holders in spread.items() if holders}
     whole = sum(weights.values()) or 1.0
     asks_number, asks_name = cues.ASKS_NUMBER.search(query), cues.ASKS_NAME.search(query)
+    asks_year = cues.ASKS_YEAR.search(query)
+    window = _WINDOW * (2 if script(query) == "han" else 1)
 
     def share(found: set[str]) -> float:
-        return sum([weight for term, weight in weights.items() if term in found]) / whole
+        return sum([weights[term] for term in sorted(found) if term in weights]) / whole
 
     scores = []
     for n, each in enumerate(sentences):
         score = _FIT * share(held[n])
+        starts = [start for start, term in enumerate(ordered[n]) if term in weights]
+        score += _TOGETHER * max((share(set(ordered[n][start : start + window])) for start in starts), default=0)
         if each.number:
             continues = cues.REFERS_BACK.match(each.text) or sentences[n - 1].text.rstrip()[-1] in "，；,;:："
             score += (_CONTINUING if continues else _AFTER) * share(held[n - 1] - held[n])
@@ -46,6 +53,8 @@ def fits(sentences: Sequence[Sentence], query: str) -> list[float]:
             score += _BEFORE * share(held[n + 1] - held[n])
         if asks_number and cues.NUMBER.search(each.text):
             score += _ASKED_NUMBER
+        if asks_year and cues.YEAR.search(each.text):
+            score += _ASKED_YEAR
         if asks_name and any(name not in query for name in cues.NAME.findall(each.text)):
             score += _ASKED_NAME
         scores.append(score)
