@@ -28,6 +28,14 @@ def test_it_fits_a_threshold_and_writes_a_config_that_works(write, config, cli, 
     assert "already exists" in cli("tune", cases, loose, code=2).stderr
 
 
+def test_it_never_buys_a_gain_with_wrong_merges(write, config, cli):
+    tight = config("tight", '[deduplicator]\nuse = "cosine"\nthreshold = 0.2')
+    for wrong, changes in ((0, True), (20, False)):
+        rows = [row | {"kind": "different" if n < wrong else "same"} for n, row in enumerate(lookalikes(60))]
+        options = ["--fit", "deduplicator", "--goal", "right_merges", "--out", f"{wrong}.toml", "--json"]
+        assert bool(json.loads(cli("tune", write("c.jsonl", rows), tight, *options).stdout)["changes"]) == changes
+
+
 def test_it_fits_a_ranker_weight(write, config, cli):
     rows = [{"id": n, "text": f"topic{n} notes"} for n in range(12)]
     rows += [{"query": f"topic{n}", "evidence": [n]} for n in range(12)]

@@ -152,6 +152,10 @@ class _Trials:
 
 
 def _is_gain(old: Sequence[Result], new: Sequence[Result], aims: Sequence[Metric]) -> bool:
+    """A wrong merge takes a fact out of recall, so no other gain makes up for more of them."""
+    merges_before, merges_after = marks([old, new], "wrong_merges").sum(axis=1)
+    if merges_after > merges_before:
+        return False
     gains = []
     for aim in aims:
         if (table := marks([old, new], aim.name)).size:
