@@ -10,7 +10,7 @@ from stillroom_extractive import cues
 _PARAGRAPH = re.compile(r"(?:(?<=\n\n)|(?<=\n\r\n))(?![\r\n])")
 _LONGEST_RUN = 12
 """A bracket that stays open for more sentences or lines than this is taken to be a stray one."""
-_RUN_ON, _LEAST_CLAUSE = 50, 20
+_RUN_ON, _LEAST_CLAUSE = 60, 30
 
 
 def units(text: str) -> list[str]:
