@@ -9,6 +9,7 @@ import numpy as np
 from attrs import Factory, define, evolve
 
 from stillroom import arguments, limits, paths
+from stillroom.bulk import uncollected
 from stillroom.errors import InputError
 from stillroom.records import Record, Vectors
 from stillroom.stages import Stages
@@ -60,12 +61,13 @@ def prepare(stages: Stages, items: Iterable[Mapping[str, Any]], now: datetime) -
     if len(given) > limits.BATCH:
         raise InputError(f"One call takes at most {limits.BATCH:,} items. Send them in several.")
     drafts = []
-    for number, item in enumerate(given, 1):
-        try:
-            drafts.append(check(item, now))
-        except InputError as error:
-            raise InputError(f"Item {number}: {error}" if len(given) > 1 else str(error)) from None
-    screen(stages, drafts)
+    with uncollected(len(given)):
+        for number, item in enumerate(given, 1):
+            try:
+                drafts.append(check(item, now))
+            except InputError as error:
+                raise InputError(f"Item {number}: {error}" if len(given) > 1 else str(error)) from None
+        screen(stages, drafts)
     embed(stages, drafts)
     return drafts
 

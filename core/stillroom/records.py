@@ -5,6 +5,8 @@ from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import compress
+from operator import attrgetter, ne
 from typing import Any, Self
 
 import numpy as np
@@ -70,7 +72,8 @@ class Record:
 
     def to_data(self) -> dict[str, Any]:
         """Return the fields that differ from their defaults, as JSON values."""
-        data = {name: value for name, default in _DEFAULTS if (value := getattr(self, name)) != default}
+        values = _VALUES(self)
+        data = dict(compress(zip(_NAMES, values, strict=True), map(ne, values, _DEFAULTS)))
         for name in _TIMES:
             if name in data:
                 data[name] = data[name].isoformat()
@@ -89,7 +92,9 @@ class Record:
 
 
 _TIMES = ("at", "expires", "confirmed")
-_DEFAULTS = [(f.name, {} if f.name == "metadata" else f.default) for f in fields(Record)]
+_NAMES = [each.name for each in fields(Record)]
+_DEFAULTS = [{} if each.name == "metadata" else each.default for each in fields(Record)]
+_VALUES = attrgetter(*_NAMES)
 
 
 @frozen(eq=False)

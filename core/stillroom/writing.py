@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
+from stillroom.bulk import uncollected
 from stillroom.changes import Changes
 from stillroom.drafts import Draft, prepare
 from stillroom.errors import InputError
@@ -26,7 +27,7 @@ def remember(space: Space, items: Iterable[Mapping[str, Any]]) -> list[Receipt]:
     start = perf_counter()
     drafts = prepare(space.stages, items, space.now())
     prepared = perf_counter()
-    with space.writing() as shelf:
+    with space.writing() as shelf, uncollected(len(drafts)):
         receipts = file(shelf, space.stages, drafts)
         if space.stages.uses.due(space.name):
             save_uses(shelf, space.stages)

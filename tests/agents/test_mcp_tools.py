@@ -102,7 +102,8 @@ def test_no_reply_passes_a_ceiling(room):
     id = room.remember("The vault code word is heron", sensitivity="internal", key="vault").id
     low = room.within(max_sensitivity="none")
     replies = [call(low, "recall", query="vault", ids=True), call(low, "ls"), call(low, "read", path="/")]
-    replies += [call(low, "history", id=id, fails=True), call(low, "remember", text="It is crane", key="vault")]
+    replies += [call(low, "history", id=id, fails=True), call(low, "remember", text="The vault code word is now crane")]
+    replies.append(call(low, "remember", text="It is crane", key="vault", fails=True))
     assert not any("heron" in reply for reply in replies)
 
 

@@ -1,8 +1,6 @@
 import pytest
 from support.backends import Backends
 
-pytest.register_assert_rewrite("stillroom.testing.store")
-
 
 def pytest_itemcollected(item):
     item.add_marker(pytest.mark.filterwarnings("ignore:Api key is used with an insecure connection"))

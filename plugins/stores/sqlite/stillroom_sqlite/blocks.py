@@ -39,7 +39,9 @@ def directory_term(path: str) -> str:
 
 
 def slots_of(postings: Postings) -> NDArray[np.int64]:
-    return (postings.view(np.int64) >> COUNT_BITS) & SLOT_MASK
+    slots = postings.view(np.int64) >> COUNT_BITS
+    slots &= SLOT_MASK
+    return slots
 
 
 @frozen(eq=False)

@@ -120,9 +120,17 @@ def _pool(index: Snapshot, slots: Integers, mask: Mask, keys: Integers) -> Pool:
     """Lay out these slots with only the postings of these keys."""
     low = _distinct(keys).astype(np.uint64) << KEY_SHIFT
     high = low | (1 << KEY_SHIFT) - 1
-    runs = [run[spread(run.searchsorted(low), run.searchsorted(high))] for run in (index.settled, index.recent)]
-    postings = np.sort(np.concatenate([run[mask[slots_of(run)]] for run in runs]), kind="stable")
-    return _rows(index, slots, (postings >> KEY_SHIFT).view(np.int64), slots.searchsorted(slots_of(postings)))
+    runs = [
+        run[start:end]
+        for run in (index.settled, index.recent)
+        for start, end in zip(run.searchsorted(low).tolist(), run.searchsorted(high).tolist(), strict=True)
+        if start < end
+    ]
+    held = np.concatenate([*runs, index.recent[:0]])
+    postings = np.sort(held.compress(mask.take(slots_of(held))))
+    rows = np.empty(len(mask), np.int64)
+    rows[slots] = np.arange(len(slots))
+    return _rows(index, slots, (postings >> KEY_SHIFT).view(np.int64), rows.take(slots_of(postings)))
 
 
 def _rows(index: Snapshot, slots: Integers, keys: Integers, holders: Integers) -> Pool:
