@@ -101,7 +101,8 @@ def test_a_ceiling_binds_reads_writes_and_mcp(tenants):
         capped.post("/v1/session/context", json={"session_id": "board"}).json(),
         capped.ask("memory/history", status=404, id=id),
         mcp(capped, "tools/call", name="recall", arguments={"query": "merger"}).json()["result"],
-        capped.ask("memory/store", {"entries": [{"text": "The merger closes in June", "key": "merger"}]}),
+        capped.ask("memory/store", {"entries": [{"text": "The merger closes in June", "key": "merger"}]}, 422),
+        capped.ask("memory/store", {"entries": [{"text": "The merger now closes in June"}]}),
     ]
     assert "lumen" not in json.dumps(seen).lower()
     assert capped.ask("memory/expire", {"ids": [id]}) == {"expired": 0}

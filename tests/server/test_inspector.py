@@ -115,3 +115,12 @@ def test_the_page_asks_for_a_key_and_shows_only_its_spaces(page, tenants):
 def test_the_reference_renders_with_nothing_from_elsewhere(page, api):
     page.goto(str(api.base_url.join("/docs")))
     expect(page.locator('[data-path="/v1/memory/store"]')).to_be_visible()
+
+
+def test_the_tree_rankers_path_is_shown(page, tmp_path):
+    with in_thread(tmp_path, {"embedder": HashEmbedder(), "ranker": {"use": "tree"}}) as url, client(url) as api:
+        api.remember("Oolong tea is brewed hot", path="/kitchen/drinks")
+        api.remember("The chain needs oil", path="/garage")
+        page.goto(url)
+        ask(page, "oolong tea")
+        expect(page.locator("#steps")).to_contain_text("/kitchen")
