@@ -1,8 +1,12 @@
 """Keeping Python's cycle collector from slowing work on many records."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _MANY = 500
 
@@ -18,3 +22,12 @@ def uncollected(items: int) -> Iterator[None]:
     finally:
         if pauses:
             gc.enable()
+
+
+def listed(items: Iterable[T]) -> list[T]:
+    rest = iter(items)
+    found = list(islice(rest, _MANY))
+    if len(found) == _MANY:
+        with uncollected(_MANY):
+            found += rest
+    return found

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import asdict
 
+from stillroom.bulk import uncollected
 from stillroom.filters import Filter
 from stillroom.links import Link
 from stillroom.records import MEMORY_KINDS, Record
@@ -32,7 +33,8 @@ def describe(shelf: Shelf, records: Sequence[Record], versions: Versions | None 
             wordings=tuple(wordings.get(record.id, ())),
         )
 
-    return [one(record) for record in records]
+    with uncollected(len(records)):
+        return [one(record) for record in records]
 
 
 def get(space: Space, id: str) -> Memory:
@@ -63,11 +65,24 @@ def conflicts(space: Space) -> list[Conflict]:
         return [Conflict(shown[older.id], shown[newer.id], reason) for older, newer, reason in cases]
 
 
-def open_conflicts(shelf: Shelf, versions: Versions) -> list[tuple[Record, Record, str]]:
-    """Return each pair of live rivals with the reason, older first, the latest pair last."""
-    links = [Link.from_record(record) for record in shelf.records(kinds=("link",), keys=("rivals",))]
-    ends = shelf.by_id({end for link in links if not link.ruling for end in link.ends}).values()
-    versions.load(ends)
+def open_conflicts(shelf: Shelf, versions: Versions, enough: int | None = None) -> list[tuple[Record, Record, str]]:
+    """Return each pair of live rivals with the reason, older first, the latest pair last.
+
+    With `enough`, it looks at the links last made first, and stops once it has that many.
+    """
+    stored = sorted(shelf.records(kinds=("link",), keys=("rivals",)), key=lambda link: (link.at, link.id))
+    links = [link for link in map(Link.from_record, stored) if not link.ruling]
+    latest = enough or len(links)
+    while enough and (latest := latest * 4) < len(links):
+        if len(cases := _open_among(shelf, versions, links[-latest:])) >= enough:
+            return cases
+    return _open_among(shelf, versions, links)
+
+
+def _open_among(shelf: Shelf, versions: Versions, links: Sequence[Link]) -> list[tuple[Record, Record, str]]:
+    ends = shelf.by_id({end for link in links for end in link.ends}).values()
+    with uncollected(len(ends)):
+        versions.load(ends)
     live = {head.id: head for head in map(versions.current, ends) if versions.is_live(head) and shelf.shows(head)}
     cases = [
         (rival, newer, link.reason if {rival.id, newer.id} == set(link.ends) else "earlier versions were in conflict")

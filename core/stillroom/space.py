@@ -8,6 +8,7 @@ from typing import Any
 from attrs import asdict, define, frozen
 
 from stillroom import arguments
+from stillroom.bulk import listed
 from stillroom.errors import NotFoundError
 from stillroom.filters import Filter
 from stillroom.records import MEMORY_KINDS, Entry, Record
@@ -39,11 +40,11 @@ class Shelf:
     def records(self, **conditions: Any) -> list[Record]:
         """Return what meets these conditions of `Filter`, whatever its sensitivity."""
         where = Filter(**conditions)
-        return [] if where.is_empty else list(self.store.records(self.name, where))
+        return [] if where.is_empty else listed(self.store.records(self.name, where))
 
     def entries(self, **conditions: Any) -> list[Entry]:
         where = Filter(**conditions)
-        return [] if where.is_empty else list(self.store.entries(self.name, where))
+        return [] if where.is_empty else listed(self.store.entries(self.name, where))
 
     def by_id(self, ids: Collection[str]) -> dict[str, Record]:
         return {record.id: record for record in self.records(ids=set(ids))}

@@ -52,7 +52,7 @@ def brief(space: Space, budget: int, situation: str | None) -> Brief:
             standing = zip(records, levels(shelf, space.stages, records), strict=True)
             kept = sorted((each for each in standing if each[1] != Level.EVICTED), key=lambda each: each[1])[:most]
             offered[heading] = _lines(space, [(r, level, versions.status(r)) for r, level in kept], share)
-        conflicts = open_conflicts(shelf, versions)[::-1][:most]
+        conflicts = open_conflicts(shelf, versions, most)[::-1][:most]
     offered[_CONFLICTS] = (_conflict(space, older, newer, share) for older, newer, _ in conflicts)
     return _fill(space, offered, budget)
 

@@ -81,7 +81,7 @@ def _divided(block: Block) -> Iterator[tuple[str, int]]:
     if (total := count_tokens(block.text)) <= most:
         yield block.text, total
         return
-    units = []
+    units: list[tuple[str, int]] = []
     for unit in lines(block.text) if block.kind == "code" else sentences(block.text):
         tokens = count_tokens(unit)
         units += [(unit, tokens)] if tokens <= LARGE_CODE else [(w, count_tokens(w)) for w in _WORDS.findall(unit)]

@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 from attrs import Factory, define
 
+from stillroom.bulk import uncollected
 from stillroom.errors import NotFoundError
 from stillroom.records import MEMORY_KINDS, Record, micros
 from stillroom.space import Shelf
@@ -35,13 +36,13 @@ class Directory:
 
     def add(self, record: Record) -> None:
         names = record.path[len(self.path) :].split("/")
-        here = self
+        here, said = self, record.said
         for name in filter(None, names[:-1] if record.kind == "document" else names):
-            here._count(record)
+            here._count(said)
             if name not in here.directories:
                 here.directories[name] = Directory(join(here.path, name))
             here = here.directories[name]
-        here._count(record)
+        here._count(said)
         (here.documents if record.kind == "document" else here.memories).append(record)
 
     def children(self) -> list["Directory | Record"]:
@@ -56,10 +57,10 @@ class Directory:
             if isinstance(child, Directory):
                 yield from child.walk()
 
-    def _count(self, record: Record) -> None:
+    def _count(self, said: datetime) -> None:
         self.size += 1
-        if self.latest is None or record.said > self.latest:
-            self.latest = record.said
+        if self.latest is None or said > self.latest:
+            self.latest = said
 
 
 class Survey:
@@ -87,7 +88,8 @@ class Survey:
         facts = [record.id for record in records if record.kind == "fact"]
         links = shelf.records(kinds=("link",), refs=facts if len(facts) <= _FEW else None)
         linked = {end for link in links for end in link.refs}
-        versions.load(record for record in records if record.key or record.id in linked)
+        with uncollected(len(linked)):
+            versions.load(record for record in records if record.key or record.id in linked)
         live = (record for record in records if versions.in_effect(record) and versions.current(record).id == record.id)
         return sorted(live, key=lambda record: (record.arrival, record.id))
 

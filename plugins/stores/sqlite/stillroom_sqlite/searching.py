@@ -19,7 +19,7 @@ Mask = NDArray[np.bool_]
 _SHORTLIST = 256
 _EXACT_NEIGHBOURS = 8192
 _SAMPLE_STEP = 16
-_WORDS = 48_000
+_STEP = 34_000
 
 
 @frozen(eq=False)
@@ -197,17 +197,19 @@ def _shortlist(index: Snapshot, mask: Mask, total: int, offset: NDArray[np.int16
     """
     first, second = halves(offset)
     takes_second = np.abs(second) > np.abs(first)
-    choices, signs = pack(takes_second)[:, None], pack(np.where(takes_second, second, first) > 0)[:, None]
+    choices, signs = pack(takes_second), pack(np.where(takes_second, second, first) > 0)
     slots = mask.nonzero()[0] if total < len(mask) // 8 else None
     bits = index.bits[:, : len(mask)] if slots is None else index.bits.take(slots, axis=1)
-    distance: NDArray[Any] = np.empty(bits.shape[1], np.uint8 if len(first) < 255 else np.uint16)
-    step = max(_WORDS // len(signs), 1)
-    for start in range(0, len(distance), step):
-        part = bits[:, start : start + step]
-        words = part[len(signs) :] & choices
-        words ^= part[: len(signs)]
-        words ^= signs
-        np.add.reduce(np.bitwise_count(words), dtype=distance.dtype, out=distance[start : start + step])
+    distance: NDArray[Any] = np.zeros(bits.shape[1], np.uint8 if len(first) < 255 else np.uint16)
+    scratch = np.empty(min(_STEP, len(distance)), np.uint64)
+    for start in range(0, len(distance), _STEP):
+        part, sums = bits[:, start : start + _STEP], distance[start : start + _STEP]
+        words = scratch[: len(sums)]
+        for n, (choice, sign) in enumerate(zip(choices, signs, strict=True)):
+            np.bitwise_and(part[len(signs) + n], choice, out=words)
+            words ^= part[n]
+            words ^= sign
+            sums += np.bitwise_count(words)
     if slots is None and total < len(mask):
         distance[~mask] = np.iinfo(distance.dtype).max
     # A sample tells how far the wanted ones reach, at a fraction of the cost of sorting.

@@ -1,7 +1,7 @@
 """The default store: records in one SQLite file, searched through an index that the file also holds."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from stillroom.candidates import Candidates, Rows, Search
 from stillroom.filters import Filter
 from stillroom.nearness import Near
 from stillroom.records import Entry, Record, Vectors
-from stillroom.store import Column, Matches, Store
+from stillroom.store import Column, Matches, Store, pages
 from stillroom_sqlite import blocks, rows, schema, searching
 from stillroom_sqlite.database import Database, Transaction
 from stillroom_sqlite.index import Snapshot
@@ -21,7 +21,7 @@ from stillroom_sqlite.snapshots import Snapshots
 
 T = TypeVar("T")
 
-_PAGE = 2000
+_PAGE = 500
 _WASTE = 0.25
 
 
@@ -185,19 +185,25 @@ class Sqlite(Store):
         with self.reading() as transaction:
             if (number := self._number(transaction, space)) is None:
                 return
-            with closing(rows.select(transaction.connection, number, where, f"r.id, {columns}")) as cursor:
-                page = cursor.fetchmany(_PAGE)
+            cursor = rows.select(transaction.connection, number, where, f"r.id, {columns}")
+            page = cursor.fetchmany(_PAGE)
+            cursor.close()
         for row in page:
             yield decode(*row[1:])
         if len(page) < _PAGE:
             return
+        seen = {row[0] for row in page}
+        # Bare records are small enough to fetch at once. With their vectors they come a page at a time.
+        at_once = columns == rows.RECORDS
         with self.reading() as transaction:
-            seen = {row[0] for row in page}
-            rest = [id for (id,) in rows.select(transaction.connection, number, where, "r.id") if id not in seen]
-        for start in range(0, len(rest), _PAGE):
+            cursor = rows.select(transaction.connection, number, where, f"r.id, {columns if at_once else 'r.id'}")
+            rest = [value for id, value in cursor if id not in seen]
+        if at_once:
+            yield from map(decode, rest)
+            return
+        for ids in pages(rest, _PAGE):
             with self.reading() as transaction:
-                some = Filter(ids=rest[start : start + _PAGE])
-                page = rows.select(transaction.connection, number, some, columns).fetchall()
+                page = rows.select(transaction.connection, number, Filter(ids=ids), columns).fetchall()
             yield from (decode(*row) for row in page)
 
     def _records(self, transaction: Transaction, index: Snapshot, slots: list[int]) -> list[Record]:
