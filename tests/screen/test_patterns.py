@@ -117,6 +117,17 @@ NAMED = [
     "账号admin，密码⟦88886666⟧",
     "服务器的 password 是 ⟦hunter2⟧",
     f"密钥是⟦{noise(24)}⟧。",
+    "- **密码**：⟦Xk29fja⟧",
+    "**密码：** ⟦Xk29fja⟧",
+    '{"密码": "⟦Xk29fja⟧"}',
+    f"**密钥**：⟦{noise(24)}⟧",
+    "## Wifi password\n\n⟦Xk29fja!⟧\n\nAsk at the desk.",
+    "数据库密码：\n⟦Xk29fja⟧",
+    "| User | ana |\n| Password | ⟦Xk29!fja⟧ |",
+    "| User | Password | Since |\n|---|---|---|\n| ana | ⟦Xk29!fja⟧ | build42 |\n| bo | `⟦Blue42sky⟧` | 2024 |",
+    "|账号|登录密码|\n|-|-|\n|admin1|⟦88886666⟧|\n\n|admin2|build42|",
+    f"| Service | API key |\n| maps | ⟦{noise(24)}⟧ |",
+    'site,password,user\r\nshop,⟦Xk29!fja⟧,ana1990\r\nbank,"⟦Blue42sky⟧",ana1990\r\n',
 ]
 
 HARMLESS = [
@@ -188,6 +199,11 @@ HARMLESS = [
     "密码是必填的，密码长度至少8位。",
     "密码是16位的，密码是bcrypt加密的。",
     "我忘记密码了，令牌已经过期。",
+    "**密码**：必填",
+    "## Password\n\nRequired.",
+    "| Field | Type |\n|---|---|\n| password | varchar(255) |\n| address1 | text |",
+    "| User | Password |\n|---|---|\n| ana | in the vault |\n| bo | ${BO_PASSWORD} |\n| cy | 2024-03-15 |",
+    "connect(\n    user, password,\n    host, address1,\n)",
 ]
 
 LABELLED = [
@@ -258,7 +274,7 @@ def test_masking_is_idempotent_on_jumbled_text():
     "unit",
     ["a", "1", "1 ", "a.", "a@", "sk-", "eyJ", "eyJ-", "%20eyJ", "\\neyJ", "://a:", "password ", "password=",
      'password="', "password is ", "token:", "密码", "bearer ", "-----BEGIN PRIVATE KEY-----",
-     "curl ", "set password for ", "."],
+     "curl ", "set password for ", ".", "password|", "|password|\n", "password\n", "a,"],
 )  # fmt: skip
 def test_work_grows_in_step_with_length(unit):
     def cost(length):

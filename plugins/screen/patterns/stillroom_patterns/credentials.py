@@ -1,5 +1,7 @@
 """What credentials look like. Every repeat is bounded, or can start only once in a run of its characters."""
 
+import re
+
 from stillroom_patterns import judging
 from stillroom_patterns.rule import Rule
 from stillroom_patterns.words import LINKS
@@ -75,10 +77,11 @@ _TOKEN = (
 )
 _TOKEN_CUES = ("key", "secret", "token", "credential")
 _CHINESE_PASSWORD = "(?:密码|密碼|口令)"
+_CHINESE_PASSWORD_CUES = ("密码", "密碼", "口令")
 _CHINESE_TOKEN = "(?:密钥|秘钥|密鑰|金鑰|私钥|令牌)"
 _CHINESE_LINK = (
-    r"[ \t]{0,3}(?:已经|已|现在|目前|还|就|也|都|默认|被){0,2}"
-    r"(?:(?:是|为|為|(?:修改|更改|改|换|換|设置|設置|设定|设|重置|更新)(?:成|为|為)了?)[:：]?|[:：=])"
+    r"""(?:\*\*|\\?["'])?[ \t]{0,3}(?:已经|已|现在|目前|还|就|也|都|默认|被){0,2}"""
+    r"(?:(?:是|为|為|(?:修改|更改|改|换|換|设置|設置|设定|设|重置|更新)(?:成|为|為)了?)[:：]?|[:：=])(?:\*\*(?= ))?"
 )
 _QUOTED = (
     r"""\\?"(?P<double>(?:[^"\\\n]|\\[^"\n]|\\"(?![,}\s])){1,512}+)\\?"|'(?P<single>[^'\n]{1,512}+)'"""
@@ -96,6 +99,7 @@ _ADVERBS = r"(?: (?:now|still|just|currently|actually|simply|always|also|literal
 _IS = rf"{_OWNER}(?:(?:'s| (?:{'|'.join(LINKS)})){_ADVERBS}(?: (?:set|reset|changed|updated) to)?:?|:)\s{{1,3}}"
 _CHANGE = r"\b(?:(?:re)?set|chang(?:ed?|ing)|updated?|rotated?)(?: [\w'-]{1,30}+){0,4}? "
 _WORDS = r"(?P<words>[a-z]{3,30}+(?: (?!and\b|but\b|so\b|now\b|if\b|for\b|please\b|btw\b)[a-z]{2,30}+){0,5}+)"
+_CELL = rf"""[ \t]{{0,99}}+(?:{_QUOTED}|(?P<bare>(?!["'`])(?:(?!\|)[!-~]){{1,512}}+))[ \t\r]{{0,99}}+"""
 _CLAUSE_END = r"(?=[.,;!)]*+(?:[\r\n]|$)|[.,;!)]++\s| (?:and|but|so|now|if|for|please|btw)\b| [-(]|[，。])"
 
 NAMED = (
@@ -170,8 +174,21 @@ NAMED = (
         "a password",
         rf"(?i)(?:{_CHINESE_PASSWORD}(?:{_CHINESE_LINK})?|{_PASSWORD}(?=[ \t]{{0,3}}[^ -~]){_CHINESE_LINK})"
         rf"[ \t]{{0,3}}{_VALUE}",
-        ("密码", "密碼", "口令", "pass", "pwd"),
+        (*_CHINESE_PASSWORD_CUES, "pass", "pwd"),
         judging.is_chinese_password,
+    ),
+    Rule(
+        "a password",
+        rf"(?i)(?:{_PASSWORD}|{_CHINESE_PASSWORD})(?:\*\*)?[ \t]{{0,99}}+\|{_CELL}\|(?=[ \r]{{0,3}}(?:\n|$))",
+        (*_PASSWORD_CUES, *_CHINESE_PASSWORD_CUES),
+        judging.is_strong_password,
+    ),
+    Rule(
+        "a password",
+        rf"(?im)^[#* ]{{0,9}}+(?:[\w-]{{1,20}} )?(?:{_PASSWORD}|[^ -~\n]{{0,8}}{_CHINESE_PASSWORD})[*:： ]{{0,4}}+"
+        rf"(?:\r?\n){{1,2}}{_VALUE}(?=[ \r]{{0,3}}$)",
+        (*_PASSWORD_CUES, *_CHINESE_PASSWORD_CUES),
+        judging.is_strong_password,
     ),
     Rule(
         "a secret",
@@ -182,3 +199,12 @@ NAMED = (
     ),
 )
 """Tried on a text with one of their cues."""
+
+COLUMNS = tuple(
+    (re.compile(rf"(?i).{{0,20}}(?:{heading})", re.ASCII), Rule(name, _CELL, check=check))
+    for heading, name, check in [
+        (f"{_PASSWORD}|{_CHINESE_PASSWORD}", "a password", judging.is_strong_password),
+        (f"{_TOKEN}|{_CHINESE_TOKEN}", "a secret", judging.is_named_secret),
+    ]
+)
+"""A table's heading, and the rule for each whole cell below it."""

@@ -10,6 +10,7 @@ from attrs import frozen
 from stillroom import hookimpl
 from stillroom.records import Sensitivity
 from stillroom.values import Screened
+from stillroom_patterns.columns import mask_columns
 from stillroom_patterns.credentials import KEYS, NAMED
 from stillroom_patterns.labels import NUMBERS, WORDED
 from stillroom_patterns.rule import MASK, Rule
@@ -43,6 +44,8 @@ def _screen(text: str) -> Screened:
         for rule in rules:
             if rule.sensitivity == Sensitivity.CREDENTIALS:
                 text = rule.regex.sub(partial(_mask, rule, found), text)
+        if "\n" in text:
+            text = mask_columns(text, lambda rule, match: _mask(rule, found, match))
         if text == before:
             break
     for rule in rules:
