@@ -57,6 +57,13 @@ def test_material_in_a_turn_of_its_own_is_passed_over(before):
     assert found(before, turn("I live in Porto.")) == []
 
 
+@pytest.mark.parametrize(
+    "said", ["I am a doctor, just kidding.", "我是医生，开玩笑的。", "I hate it when this happens."]
+)
+def test_a_joke_or_an_outburst_is_no_fact(said):
+    assert found(turn(said)) == []
+
+
 def test_a_named_speaker_keeps_their_facts_apart():
     speakers = [evolve(turn("I like tabs."), speaker=name, metadata={}) for name in ("Lio", "user", "Assistant", "bot")]
     assert [item["speaker"] for item in Cues().extract(speakers)] == ["Lio", ""]

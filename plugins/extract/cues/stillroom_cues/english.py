@@ -195,7 +195,7 @@ ENGLISH = Language(
             compiled(
                 rf"{_I_DO}(?:prefer|like|love|enjoy|adore|hate|dislike|detest|loathe|despise|favou?r|avoid|stand|"
                 rf"swear by|care (?:for|about)|mind|value|stick (?:to|with)|lean towards?) {_THING}",
-                rf"{_I_DO}(?:prefer|like|hate) (?:it when|that you|you to|it if)\b",
+                rf"{_I_DO}(?:prefer|like|hate) (?:it when(?! (?:this|that|it) )|that you|you to|it if)\b",
                 rf"{_I}have {_A}(?:preferred|liked|loved|hated|enjoyed) {_THING}",
                 rf"{_I}would {_A}(?:rather|prefer) {_THING}",
                 rf"{_I_AM}(?:an? {_FEW}(?:fan|lover|person)\b|(?:into|fond of|keen on|partial to|obsessed with)"

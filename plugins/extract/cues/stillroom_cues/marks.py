@@ -60,7 +60,7 @@ AWAITS_MATERIAL = compiled(r"\bpaste\b", r"\b(?:send|share) (?:it|the|me the)\b"
 """Searched for at the end of the assistant's turn: the next turn is material."""
 
 RETRACTS = compiled(r"\W*+(?:just kidding|kidding|only joking|jk|not really|开玩笑|才怪)")
-"""A sentence that takes back the one before."""
+"""A sentence or clause that takes back the one before."""
 
 OWN_LABEL = compiled(
     r"\b(?:about (?:me|myself|us)|my (?:preferences|details|setup|background))\b",

@@ -37,8 +37,8 @@ def statements(sentence: Sentence, language: Language, said: datetime) -> Iterat
     for start, end in clauses:
         clause = bare[start:end]
         if language.unreal.search(clause) or language.unreal.match(bare.lstrip()):
-            # A condition can follow what it governs.
-            spans = [] if language.condition.match(clause) else spans
+            # A condition can follow what it governs, and a retraction what it takes back.
+            spans = [] if language.condition.match(clause) or marks.RETRACTS.match(clause) else spans
             break
         if clause.rstrip("!！ ").endswith(_QUESTION_MARKS) or language.question.match(clause):
             # A tag, such as ", right?", makes a question of the whole.
