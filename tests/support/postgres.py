@@ -2,20 +2,14 @@
 
 import os
 import shutil
-import socket
 import subprocess
-import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from support.programs import free_port, started
+
 PASSWORD = "kettle-9f3a7c"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def program(name):
@@ -58,15 +52,8 @@ class Postgres:
         self._process.wait()
 
 
-@contextmanager
 def postgres_server():
-    with tempfile.TemporaryDirectory(prefix="stillroom-postgres") as folder:
-        server = Postgres(folder)
-        server.start()
-        try:
-            yield server
-        finally:
-            server.kill()
+    return started(Postgres)
 
 
 @contextmanager

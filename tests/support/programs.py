@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 
@@ -21,6 +22,18 @@ def closed_port():
 def free_port():
     with closed_port() as port:
         return port
+
+
+@contextmanager
+def started(kind):
+    """Run a server of this class in a folder of its own."""
+    with tempfile.TemporaryDirectory(prefix="stillroom-") as folder:
+        server = kind(folder)
+        server.start()
+        try:
+            yield server
+        finally:
+            server.kill()
 
 
 @contextmanager

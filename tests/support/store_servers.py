@@ -2,14 +2,14 @@
 
 import json
 import subprocess
-import tempfile
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
-from support.postgres import free_port, program, wait_until
+from support.postgres import program, wait_until
+from support.programs import free_port, started
 
 KEY = "sesame-4c1d9e77"
 
@@ -114,12 +114,5 @@ class Chroma:
         self._process.wait()
 
 
-@contextmanager
 def chroma_server():
-    with tempfile.TemporaryDirectory(prefix="stillroom-chroma") as folder:
-        server = Chroma(folder)
-        server.start()
-        try:
-            yield server
-        finally:
-            server.kill()
+    return started(Chroma)
