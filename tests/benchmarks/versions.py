@@ -51,7 +51,7 @@ def measure(rows, config):
 
 
 def main():
-    for name, setups in (("unseen", SETUPS), ("fit", {"Default": {}})):
+    for name, setups in (("unseen", SETUPS), ("plain-unseen", {"Default": {}}), ("fit", {"Default": {}})):
         rows = map(json.loads, (CASES / f"everyday-{name}.jsonl").read_text("utf-8").splitlines())
         rows = [row for row in rows if row["kind"] != "unrelated"]
         columns = [measure(rows, config) for config in setups.values()]

@@ -50,8 +50,58 @@ SAME = """
     咖啡我只喝黑的。 | 我咖啡只喝黑的。
     服务用的是 Redis。 | 服务用的是redis
     Đào sống ở Huế. | Đào sống ở Huế
+    I've got two nephews. | I have 2 nephews.
+    The trial lasts a fortnight. | The trial lasts for two weeks.
+    I don't have a driving licence. | I have no driving license.
+    A girl is taking off her boots. | A girl is taking her boots off.
+    Sessions time out after half an hour. | Sessions time out after 30 minutes.
+    A man who is wearing a helmet is riding a horse. | A man wearing a helmet rides a horse.
+    A goat that is white is eating hay. | A white goat eats hay.
+    Floods kill 12 people in northern Peru | Floods kill 12 in northern Peru
+    Nine hurt in ferry crash | Ferry crash injures 9
+    Landslide in Nepal leaves 8 dead | Nepal landslide kills eight
+    The boiler was serviced in October. | The boiler got serviced in October.
+    Govt approves $2bn rail plan | Government approves $2 billion rail plan
+    Dario works as a paramedic. | Dario is a paramedic.
+    My cat's name is Pickle. | My cat is called Pickle.
+    The tea pot is cracked. | The teapot is cracked.
+    We prioritise the neighbours. | We prioritize the neighbors.
+    The rent is $900 a month. | The rent is $900 per month.
+    We water the ferns on Sundays. | We water the ferns every Sunday.
+    A dog plays with a ball in the yard. | A dog is playing in the yard with a ball.
+    Doors open at 7:00 pm. | Doors open at 7pm.
+    我们的数据库用的是达梦。 | 我们数据库用达梦。
+    试用期为三个月。 | 试用期是3个月。
+    孩子们在公园里踢足球。 | 孩子们正在公园踢足球。
+    一个男人正在弹奏一把吉他。 | 一名男子在弹吉他。
+    我的猫名字叫汤圆。 | 我的猫叫汤圆。
 """
 DIFFERENT = """
+    Ana is calling Bo. | Ana is called Bo.
+    The ship is named after Ana. | The ship is called Ana.
+    I have got to leave. | I have left.
+    The password is tea pot. | The password is teapot.
+    The password is a dozen. | The password is 12.
+    Ana bought a green house. | Ana bought a greenhouse.
+    Mary Ann is here. | Maryann is here.
+    We meet on Sunday. | We meet every Sunday.
+    It runs more than once a day. | It runs every day.
+    Ana ran half a dozen tests. | Ana ran 12 tests.
+    The plank is 5m long. | The plank is 5 million long.
+    Nine killed in prison. | Prison kills nine.
+    Nine injured in ferry crash | Ferry crash kills 9
+    The book is on the shelf in the box. | The book is in the box on the shelf.
+    Ana turned the lamp on. | Ana turned the lamp off.
+    Ana is able to swim. | Ana is unable to swim.
+    Ana Seymour is here. | Ana Seymor is here.
+    The bus leaves at 12 am. | The bus leaves at noon.
+    The bus leaves at 3:12 pm. | The bus leaves at 3 noon.
+    Ana knows that it works. | Ana knows who it works.
+    价格改为30元。 | 价格是30元。
+    猫在桌子上。 | 猫在桌子里。
+    他为三个人做饭。 | 他和三个人做饭。
+    会议是一个半小时。 | 会议是30分钟。
+    The talk lasts two and a half hours. | The talk lasts 30 minutes.
     My locker is 41. | My locker is 42.
     It is -5 outside. | It is 5 outside.
     The dose is .5 mg. | The dose is 5 mg.

@@ -59,8 +59,8 @@ RIVALS = """
     Ana is the treasurer. | Bo is the treasurer.
     The mill was founded by Ana Roth. | The mill was founded by Bo Lind.
     Teo lives in Portugal. | Teo lives in Ghent.
-    We host the shop on Heroku. | The shop was migrated to Vercel over the weekend.
-    三楼的打印机坏了。 | 三楼打印机修好了。
+    We host the shop on Heroku. | The shop has a new home on Vercel now.
+    三楼的打印机坏了。 | 师傅来过，三楼那台打印机终于能用了。
 """
 APART = """
     Farid works at Lumen Mills | Farid runs the Lumen Mills chess club

@@ -7,7 +7,9 @@ from stillroom.text import grammar, terms
 from stillroom.text.wording import PAUSE
 from stillroom.values import Verdict
 from stillroom_rules import kinds
-from stillroom_rules.claims import Claim, Token, Tokens, keys, kinds_of, parse, tags_of
+from stillroom_rules.claims import Claim, Token, Tokens, keys, kinds_of, parse, said, tags_of
+from stillroom_rules.endings import ends
+from stillroom_rules.revisions import retools, revises
 from stillroom_rules.slots import APART, Ruling, is_han_name
 
 _DWELLS = (
@@ -20,38 +22,75 @@ _DWELLS = (
     ("定居", "在"),
 )
 _MOVES = (("move", "to"), ("relocate", "to"), ("settle", "in"), ("搬到",), ("搬去",), ("搬家", "到"), ("移居",))
-_CHANGE_VERBS = frozenset({"switch", "move", "retime", "resize", "rename"})
 _SPEAKERS: tuple[list[str], ...] = ([], ["i"], ["we"], ["我"], ["我", "们"])
-_ANNOUNCED = Verdict("replaces", "the newer one announces a change of this value")
-_BREAK = re.compile(r"[!;。！；]|(?<=[a-z]{3})\. |, so | and (?=(?:I|we)\b)")
+ANNOUNCED = Verdict("replaces", "the newer one announces a change of this value")
+_BREAK = re.compile(
+    r"[!;。！；，]|(?<=[a-z]{3})\. |, (?:so |and )?| [-–—] | because "
+    r"| and (?=(?:I|we|now|[a-z]{2,12}ed|bought|got|went|took)\b)"
+)
+_RETURNS = frozenset({"back", "then", "until", "revert", "undo", "only", "say", "回", "又", "回来", "回滚", "只"})
+_LEAD_IN = re.compile(
+    r"^(?:(?:quick |small )?update|change of plans?|new (?:policy|rule)|(?:good|bad|big) news|更新|通知|新规定?)"
+    r" ?[:,，：—-] ?",
+    re.IGNORECASE,
+)
+_AS_OF = re.compile(
+    r"\b(?:as of|starting|effective|since|from) (?:today|yesterday|(?:this|last) (?:week|month|year|quarter|sprint))"
+    r"(?=[.,!]|$)|\bas of \w{3,6}day\b|\binstead(?=[.!]?$)",
+    re.IGNORECASE,
+)
+_CONTRAST = re.compile(
+    r", not |,? (?:instead of|rather than) |, (?:up|down) from | \(was (?=[^()]{1,30}\))|，(?:而)?不是"
+)
+_LEADS = ("lead", "own", "manage", "head", "chair", "captain")
+_REASONS = (["for", "work"], ["for", "good"], ["for", "school"], ["for", "university"], ["for", "new", "job"])
 _WHEN = frozenset({"fresh", "now"})
 
 
 def announced(old: Claim, new: Claim) -> Ruling:
-    """Rule on a move, a switch or a stop; return None if the newer statement is no such thing."""
+    """Rule on a move, a revision or an ending; return None if the newer statement is no such thing."""
     if old.negations or old.is_indefinite or not old.tags.isdisjoint(("unsure", "before", "passing")):
         return None
     if not new.tags.isdisjoint(("unsure", "also", "before")) or "will" in keys(new.frame):
         return None
     if _renamed(old, new) or _corrected(old, new):
         return Verdict("replaces", "the newer one corrects or renames what the older names")
+    if _succeeded(old, new):
+        return Verdict("replaces", "the newer one names a new holder of the role")
     before, after = keys(old.subject), keys(new.subject)
-    if before != after and not (not after and before in _SPEAKERS):
-        return _switched_within(old, new)
-    if _instead(old, new):
-        return Verdict("replaces", "the newer one names the value that it replaces")
-    if new.negations:
-        return None
-    return _moved(old, new) or _stopped(old, new) or _switched(old, new)
+    same = before == after or (not after and before in _SPEAKERS)
+    ruling = (_moved(old, new) or _switched(old, new)) if same and not new.negations else None
+    if ruling is None and ends(old, new):
+        return Verdict("replaces", "the newer one says that it has ended")
+    return ruling or (ANNOUNCED if revises(old, new) or retools(old, new) else None)
+
+
+def plain(text: str) -> str:
+    """Return a text with its ways of saying "this is news" reduced to "now"."""
+    return _AS_OF.sub("now", _LEAD_IN.sub("now " if text.isascii() else "现在", text))
+
+
+def contrast(text: str) -> tuple[str, str] | None:
+    """Split "It is at 6, not 5" into what holds and the value that it replaces."""
+    joint = _CONTRAST.search(text, 4)
+    return (text[: joint.start()], text[joint.end() :]) if joint else None
 
 
 def opening(text: str) -> str | None:
     """Return a text's first statement, if what follows neither narrows it nor takes it back."""
-    cut = _BREAK.search(text, 8)
+    cut = _BREAK.search(text, 8 if text.isascii() else 4)
     if cut is None:
         return None
     rest = parse(text[cut.end() :])
-    narrows = not rest.tags.isdisjoint(("unsure", "also", "still", "but")) or len(rest.predicate) < 2
+    narrows = not rest.tags.isdisjoint(("unsure", "also", "still", "but", "correct"))
+    narrows = narrows or (
+        len(rest.predicate) < 2 and keys(rest.subject) != ["it"] and (text.isascii() or len(rest.frame) < 5)
+    )
+    narrows = (
+        narrows
+        or not grammar.PREPOSITIONS.isdisjoint(keys(rest.frame[:1]))
+        or not (rest.negations or _RETURNS.isdisjoint(keys(rest.tokens)))
+    )
     return None if narrows else text[: cut.start()]
 
 
@@ -79,23 +118,33 @@ def _corrected(old: Claim, new: Claim) -> bool:
     return reworded and bool(was) and _are_values(was) and kinds_of(was) == kinds_of(now) and keys(was) != keys(now)
 
 
-def _switched_within(old: Claim, new: Claim) -> Ruling:
-    """ "Heron was migrated to Gradle" after "Heron's modules are built with Maven"."""
-    action = [token for token in _action(new) if token.is_content]
-    held = [token for token in old.predicate if token.kinds]
-    if (
-        len(action) != 2
-        or len(held) != 1
-        or new.negations
-        or old.is_event
-        or old.is_compound
-        or "many" in tags_of(old.predicate)
-    ):
+def _succeeded(old: Claim, new: Claim) -> bool:
+    """ "Bo is our new treasurer" after "Our treasurer is Ana"."""
+    if not ("now" in new.tags or "new" in keys(new.tokens)) or new.negations or new.is_event or "passing" in new.tags:
+        return False
+    was, now = _role(old), _role(new)
+    return bool(was and now and was[0] == now[0] and was[1].isdisjoint(now[1])) and not old.is_event
+
+
+def _role(claim: Claim) -> tuple[set[str], set[str]] | None:
+    """Return the words for a role that only one can hold, and for its holder."""
+    subject, action = claim.subject, tuple(token for token in claim.predicate if token.key != "new")
+    if len(action) < 2 or not subject or claim.is_compound:
         return None
-    verb, value = action
-    tool = value.kinds & held[0].kinds & set(kinds.TOOLS) and value.key != held[0].key and "to" in keys(new.predicate)
-    named = new.subject and set(keys(new.subject)) <= set(keys(old.subject)) and any(t.is_name for t in new.subject)
-    return _ANNOUNCED if tool and named and not verb.tags.isdisjoint(("switch", "move")) else None
+    if action[0].key in _LEADS and all(token.is_name for token in subject) and action[1].article == "the":
+        return said(action), said(subject)
+    if action[0].key != "be":
+        return None
+    if action[1].key in _LEADS and keys(action[2:3]) == ["by"]:
+        return said((action[1], *subject)), said(action[3:])
+    for role, holder in ((subject, action[1:]), (action[1:], subject)):
+        whole = claim.predicate[1:] if holder is subject else role
+        definite = whole[0].article == "the" or not grammar.POSSESSIVES.isdisjoint(keys(role))
+        one = "single" in tags_of(role) and "several" not in tags_of(role) and role[-1].form != "s"
+        if definite and one and all(token.is_name and not token.kinds for token in holder):
+            named = not holder[-1].key.endswith(kinds.PEOPLE_ENDINGS) or " " in holder[-1].key
+            return (said([token for token in role if token.key != "new"]), said(holder)) if named else None
+    return None
 
 
 def _action(claim: Claim) -> Tokens:
@@ -113,7 +162,9 @@ def _home(claim: Claim) -> Tokens:
             not action[0].key.isascii() or (action[0].form == "past") == (pattern in _MOVES)
         ):
             place = action[len(pattern) :]
-            place = place[:1] if keys(place[1:2]) == ["from"] and len(place) == 3 else place
+            aside = (keys(place[1:2]) == ["from"] and len(place) == 3) or keys(place[1:]) in _REASONS
+            lately = len(place) == 2 and "ago" in keys(claim.frame) and place[1].key.endswith(("day", "week", "month"))
+            place = place[:1] if aside or lately else place
             named = (len(place) == 1 and place[0].form == "proper" and not place[0].article) or is_han_name(place)
             return place if named and kinds_of(place) <= {"country"} else ()
     return ()
@@ -125,41 +176,17 @@ def _moved(old: Claim, new: Claim) -> Ruling:
         return None
     if keys(was) == keys(now):
         return APART
+    if "from" in keys(new.predicate) and was[0].key not in keys(new.predicate):
+        return None  # It may be a move between two tools.
     # A town may lie in the country that was named before.
     return Verdict("replaces" if kinds_of(was) == kinds_of(now) else "rivals", "the same subject lives elsewhere")
 
 
-def _stopped(old: Claim, new: Claim) -> Ruling:
-    action = keys(_action(new))
-    start = 2 if action[:2] == ["give", "up"] else 1
-    if action[:1] in (["stop"], ["quit"], ["cease"]) or start == 2:
-        rest, habit = action[start:], keys(old.predicate)
-        habit = habit[1:] if habit[:1] == ["be"] else habit
-        if rest and rest == habit and not old.is_event and _action(new)[start].form == "ing":
-            return Verdict("replaces", "the newer one says that it has stopped")
-    return None
-
-
-def _instead(old: Claim, new: Claim) -> bool:
-    """ "I use spaces instead of tabs" after "I use tabs"."""
-    said, was = keys(new.predicate), keys(old.predicate)
-    for joint in (["instead", "of"], ["rather", "than"]):
-        for at in range(2, len(said) - 2):
-            if said[at : at + 2] == joint and not (old.is_event or new.is_event or new.negations):
-                dropped = said[at + 2 :]
-                lead = was[: -len(dropped)]
-                return (
-                    was[-len(dropped) :] == dropped
-                    and 0 < len(lead) < at <= len(lead) + 2
-                    and said[: len(lead)] == lead
-                )
-    return False
-
-
 def _switched(old: Claim, new: Claim) -> Ruling:
+    """ "I switched to spaces for indentation" after "I indent with tabs"."""
     action = _action(new)
     action = action[1:] if keys(action[:1]) == ["be"] else action
-    if not action or old.is_event or action[0].tags.isdisjoint(_CHANGE_VERBS) or PAUSE in keys(action):
+    if not action or old.is_event or "switch" not in action[0].tags or PAUSE in keys(action):
         return None
     parts = _by_preposition(action[1:])
     value = parts.pop("to", ()) if action[0].key.isascii() else parts.pop("", ())
@@ -167,7 +194,7 @@ def _switched(old: Claim, new: Claim) -> Ruling:
     scope = _stems([token for part in parts.values() for token in part])
     held = [token for token in old.predicate if token.is_content and "light" not in token.tags]
     left = [token for token in held if not _stems([token]) & scope]
-    if not value or not left or not scope <= _stems(held) or (_stems(value) & _stems(left) and not _are_values(left)):
+    if not value or not left or not scope <= _stems(held) or _stems(value) & _stems(left):
         return None
     if kinds_of(value) & kinds_of(left) & {"indent"} and not scope:
         # Between tabs and spaces even a liking is a choice of one.
@@ -176,18 +203,15 @@ def _switched(old: Claim, new: Claim) -> Ruling:
             if all(t.kinds or t.key == "like" or "topic:indent" in t.tags for t in left)
             else left
         )
-    if keys(value) == keys(left) or ("many" in old.predicate[0].tags and old.predicate[0] in left):
+    if any(token.form == "number" for token in left) or ("many" in old.predicate[0].tags and old.predicate[0] in left):
         return None
     alike = bool(kinds_of(left) & kinds_of(value)) and all(token.kinds for token in (*left, *value))
-    if _are_values(left):
-        # "Moved to Friday" says nothing of the hour, and one of two weekly classes may be the other.
-        clear = alike and kinds_of(left) == kinds_of(value) and (not origin or origin == _stems(left))
-    elif origin:
+    if origin:
         clear = origin == _stems(left)
     else:
         same_purpose = bool(scope & _stems(old.predicate[:1])) and len(left) == len(value) == 1
-        clear = alike or (same_purpose and "switch" in action[0].tags and not (kinds_of(left) and kinds_of(value)))
-    return _ANNOUNCED if clear else None
+        clear = alike or (same_purpose and not (kinds_of(left) and kinds_of(value)))
+    return ANNOUNCED if clear else None
 
 
 def _are_values(tokens: Sequence[Token]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from stillroom.text import grammar
+from stillroom.text import grammar, terms
 from stillroom.text.wording import PAUSE, Phrases, Word, is_verb, words
 from stillroom_rules import cues, kinds
 
@@ -24,10 +24,12 @@ FUNCTION_WORDS = (
     | grammar.CONJUNCTIONS
     | {PAUSE, "been", "being", "me", "us", "there", "我", "们", "是", "在", "把", "被", "个", "里", "上", "和"}
 )
+SPEAKERS = frozenset({"i", "we", "my", "our", "我"})
+OTHERS = grammar.SUBJECT_PRONOUNS - SPEAKERS
 _CLAUSE_STARTS = grammar.SUBORDINATORS | grammar.RELATIVES | {PAUSE, "and", "but", "so"}
 _BEFORE_NOUNS = grammar.DETERMINERS | grammar.PREPOSITIONS
 _INSIDE_NAMES = ("of", "the", "de", "van", "von")
-_OF_NAMES = ("kind:", "unit:", "topic:device")
+_OF_NAMES = ("kind:", "unit:", "topic:device", "label")
 _NO_TAGS: frozenset[str] = frozenset()
 
 
@@ -105,6 +107,31 @@ def kinds_of(tokens: Sequence[Token]) -> set[str]:
     return {tag[5:] for tag in tags_of(tokens) if tag.startswith("kind:")}
 
 
+def said(tokens: Sequence[Token]) -> set[str]:
+    """Return the content words' stems and Han characters, and any pronoun for someone other than the speaker."""
+    found: set[str] = set()
+    for token in tokens:
+        if token.is_content or token.form == "number" or token.key in OTHERS:
+            parts = terms(token.text) if token.key.isascii() else token.key
+            found.update(parts if parts and token.form not in ("number", "name") else [token.key])
+    return found
+
+
+def undated(tokens: Tokens) -> Tokens:
+    """Drop the words that say when a change was made, as "last week" and a closing "in July" do."""
+    kept = tuple(t for t in tokens if "fresh" not in t.tags or _names_more(t))
+    if len(kept) > 3 and kept[-2].key in ("in", "on") and kept[-1].kinds & {"date", "weekday"} and not kept[-1].form:
+        return kept[:-2] if any(token.form == "past" for token in kept) else kept
+    return kept
+
+
+def _names_more(token: Token) -> bool:
+    return token.key in _NOT_DATES or any(tag.startswith("ends:") for tag in token.tags) or "switch" in token.tags
+
+
+_NOT_DATES = "back new old previous former latest different next starting start ago 新 旧 原来 最新 下周 下个月".split()
+
+
 def entries(table: dict[str, str], prefix: str = "") -> Iterator[tuple[str, tuple[str, str]]]:
     """Yield each phrase of a word list, with its tag and the form that its first word must have, if any."""
     for tag, phrases in table.items():
@@ -136,6 +163,8 @@ def _lexicon() -> tuple[Phrases[tuple[str, str]], Phrases[tuple[str, str]]]:
         *entries(cues.CUES),
         *entries(cues.MARKS),
         *entries(cues.QUESTIONS, "asks:"),
+        *entries(cues.STATES, "state:"),
+        *entries(cues.ENDINGS, "ends:"),
         *entries(kinds.UNITS, "unit:"),
         *entries(kinds.VALUES, "kind:"),
         *entries(kinds.TOPICS, "topic:"),
@@ -168,7 +197,8 @@ def _token(phrase: tuple[Word, ...], opens: bool, article: str, more: frozenset[
     known = bool(tags) or form in ("past", "ing") or key in FUNCTION_WORDS or is_verb(key)
     if text[0].isupper() and key != "i" and not (opens and known and text[1:].islower() and key != "may"):
         # In a name a word is no cue.
-        tags = frozenset(["kind:date"] if key == "may" else (tag for tag in tags if tag.startswith(_OF_NAMES)))
+        kept = (*_OF_NAMES, "single") if text.isupper() else _OF_NAMES
+        tags = frozenset(["kind:date"] if key == "may" else (tag for tag in tags if tag.startswith(kept)))
         if tags.isdisjoint(("kind:date", "kind:weekday")) and form != "name":
             key, form = text.lower(), "proper"
     return Token(text if form == "name" else key, text, form, tags, article)
@@ -246,6 +276,8 @@ def _frame(tokens: Tokens) -> Tokens:
     for at, token in enumerate(tokens[start:], start):
         after = tokens[at + 1] if at + 1 < len(tokens) else token
         helps = (token.key == "do" and "not" in after.tags) or (token.key == "have" and after.key == "been")
+        if token.key in ("new", "新") and _is_attribute(tokens[at + 1 : at + 5]):
+            continue
         if token.key == "没有":
             kept.append(token._replace(key="有", tags=frozenset({"verb", "many", "counts"})))
         elif token.key == "不用":
@@ -259,6 +291,12 @@ def _frame(tokens: Tokens) -> Tokens:
     while kept and kept[-1].key == PAUSE:
         kept.pop()
     return tuple(kept)
+
+
+def _is_attribute(tokens: Tokens) -> bool:
+    """Tell whether "dentist is" or "wifi password is" starts here."""
+    end = next((at for at, token in enumerate(tokens) if not token.is_content), 0)
+    return end > 0 and tokens[end].key in ("be", "是") and "single" in tokens[end - 1].tags
 
 
 _OPENERS = ("update", "note", "fyi", "btw", "ok", "okay", "well", "oh")

@@ -64,30 +64,32 @@ MARKS = {
     "also": """also as_well another additionally in_addition besides plus extra additional 也 还有 还会 还能 还要
         还支持 还喜欢 另外 另 此外 同时 新增 兼""",
     "unsure": """maybe might may perhaps possibly probably could would if unless whether wish hope consider think
-        suppose rumor rumour apparently allegedly suggest propose dream almost nearly want plan sometimes
-        occasionally someday some many several claim doubt guess pretend imagine temporarily try ? whenever when
-        可能 也许 或许 大概 如果 假如 要是 万一 考虑 打算 想 希望 听说 据说 建议 提议 有时 有时候 偶尔 差点 暂时
-        临时 吗 是否 计划""",
+        suppose rumor rumour apparently allegedly suggest propose dream almost nearly want +plan plan_to plan_on
+        plan_a plan_is_to sometimes occasionally someday some many several claim doubt guess pretend imagine
+        temporarily try ? whenever when 可能 也许 或许 大概 如果 假如 要是 万一 考虑 打算 准备 想 希望 听说 据说
+        建议 提议 有时 有时候 偶尔 差点 暂时 临时 吗 是否 计划""",
     "before": """used_to previously formerly originally once earlier back_then at_first in_the_past initially 以前
         之前 曾经 曾 原先 原本 过去 当初 当时 从前 最初 小时候 原来""",
     "but": "but except only though although however otherwise just_for 但 但是 不过 只是 除了 仅",
     "still": "still remain continue 仍 仍然 依然 还是 还在 还 照旧",
     "passing": "today tonight yesterday tomorrow this_morning this_week 今天 今晚 昨天 明天 今早 这次 本次 这周 本周",
     "habit": "every each per daily weekly monthly always usually 每 每天 每周 每月 每年 每晚",
-    "filler": "please just really anymore any_more any_longer again 的 了 都 就 已 已经 啦 吧 呢 啊 着 一律 请",
+    "filler": """please just at_all finally recently officially really anymore any_more any_longer again 的 了 都 就
+        已 已经 啦 吧 呢 啊 着 一律 请""",
     "threshold": "over above under below least more_than less_than up_to 满 超过",
     "unique": """favorite favourite default current primary main preferred latest only best official chief maximum
         minimum max min top biggest always 总是 固定 最 默认 当前 首选 唯一""",
     "single": """name surname address email number extension url path port version status state owner manager boss
         lead leader head director ceo cto cfo president chair captain maintainer assignee landlord employer spouse
-        wife husband capital headquarters title price cost fee rate limit timeout budget salary rent size age
-        weight height password code region timezone zone branch level editor shell deadline due birthday
-        anniversary expire expiry venue location domain hostname priority plan tier dentist doctor accountant
-        lawyer therapist coach contact provider carrier bank treasurer secretary supervisor advisor approver
-        partner color colour format engine theme font currency license licence threshold quota target interval date
-        time 名字 地址 邮箱 电话 号码 手机号 版本 状态 负责人 经理 组长 主管 老板 领导 房东 首都 总部 职位 价格
-        密码 域名 端口 截止 生日 到期 地点 时区 对接人 联系人 有效期 上限 值班人 审批人 班主任 导师 总监 店长 主任
-        时间 日期 颜色 标准 格式 名称 代号""",
+        wife husband pin passcode username endpoint ttl balance score mortgage allowance capacity headcount nickname
+        vendor registrar physician gp vet capital headquarters title price cost fee rate limit timeout budget salary
+        rent size age weight height password code region timezone zone branch level editor shell deadline due
+        birthday anniversary expire expiry venue location domain hostname priority plan tier dentist doctor
+        accountant lawyer therapist coach contact provider carrier bank treasurer secretary supervisor advisor
+        approver partner color colour format engine theme font currency license licence threshold quota target
+        interval date time 名字 地址 邮箱 电话 号码 手机号 版本 状态 负责人 经理 组长 主管 老板 领导 房东 首都 总部
+        职位 价格 密码 域名 端口 截止 生日 到期 地点 时区 对接人 联系人 有效期 上限 值班人 审批人 班主任 导师 总监
+        店长 主任 时间 日期 颜色 标准 格式 名称 代号 房租 月租 工资 预算 网址 车牌 昵称""",
     "several": """child son daughter friend colleague sibling brother sister cousin uncle aunt neighbor neighbour
         hobby allergy pet cat dog customer client member student skill goal option example feature dependency
         supplier sponsor interest 1_of 朋友 同事 孩子 儿子 女儿 爱好 客户 成员 之一""",
@@ -104,6 +106,20 @@ MARKS = {
         headquartered_in managed_by owned_by led_by handled_by headed_by chaired_by located_in scheduled_for
         held_in held_at 住在 定居 分配给 指派给 嫁给""",
     "sole": "work sit stay bank drive 工作 上班 任职",
+    "sets": "put set +take_over +bring +drop 设为 设成 调到 调至 改至 涨至 降至 升至 增至 定为",
+    "setting": "level mode theme format branch region editor shell font status plan tier engine priority license",
+    "stretches": "+extend +renew +shorten 延长 缩短 续",
+    "opens": "open start begin 开门 开始",
+    "ports": "+migrate +port +rewrite +rebuild 迁移 迁到 重写",
+    "attribute": """deadline due price cost time date version dose dosage retention length duration size count
+        amount period 时间 价格 版本 日期 数量 时长 剂量""",
+    "label": "room hall floor year grade level version gate desk building suite 会议室 室 厅 楼 层 年级 版本",
+    "sited": """office headquarters hq desk warehouse studio clinic lab meeting review seminar workshop party wedding
+        offsite conference lecture class retro standup rehearsal ceremony reception dinner key 办公室 总部 工位 仓库
+        会议 周会 例会 年会 婚礼 培训 钥匙""",
+    "periodic": "daily nightly weekly monthly quarterly annual yearly 周会 月会 年会 晨会 日报 周报 月报",
+    "settled": """+write +build +host +store +keep +deploy +base +assign +manage +handle +park +hold +sign +paint
+        +maintain +locate +house +power +send prefer commute 部署 放在 存在 由 归""",
     "light": """be been have use run cost start begin take last prefer get set 是 为 用 使用 采用 在 有 定在 开始
         到 成 从""",
     "bounds": "start begin end finish open close expire launch kick_off is_back return 开始 结束 开门 关门 定在",
@@ -139,6 +155,50 @@ MARKS = {
         性别 识别 不错 不过 不同 现金 现场 实现 出现 提现 新闻 新加坡 新疆 创新 全国 安全 起来 一起 起床 停车
         停车费 改善 转账 降压 降脂 能力 功能 性能 智能 可爱 主要 重要 摘要 行为 作为 因为 还款 想法 理想 首都 成都
         目的 了解 爱人 手续 持续 连续 换乘 兑换 外卖 种类 品种 理由 路由 在线 设计 设备 建设 读书会 最后 最终""",
+}
+
+STATES = {
+    "habit": "use eat drink take play learn study do practice practise go wear 用 使用 吃 喝 抽 学 玩",
+    "own": "own have drive ride keep 有 开 骑 养",
+    "job": "work teach employ be 工作 上班 任职",
+    "career": "work teach employ 工作 上班 任职",
+    "member": "subscribe subscription member membership have pay_for 订阅 订 会员",
+    "fault": """+break is_down out_of_order out_of_service offline leaking failing flaky crashing 坏 坏了 挂了 故障
+        宕机 漏水 连不上""",
+    "live": "running live online in_service",
+    "pending": "pending under_review 待审批 审核中",
+    "debt": "owe",
+    "entered": "signed_up registered enrolled",
+    "tool": "use 用 使用",
+    "junior": "junior intern trainee apprentice 实习生",
+    "smoker": "smoker 抽烟 吸烟",
+    "reading": "read watch",
+    "couple": "dating seeing married_to engaged_to",
+    "absent": "on_leave on_holiday on_vacation on_parental_leave on_sick_leave on_maternity_leave 休假 出差 住院",
+}
+"""How things stand, by the name under which `ENDINGS` lists what puts an end to it."""
+
+ENDINGS = {
+    "doing": "+stop +cease 停止",
+    "habit": "quit +give_up +ditch +abandon +uninstall cut_out +come_off +swear_off 戒 戒掉 放弃 弃用 停用 卸载",
+    "own": "+sell +give_away +get_rid +throw_away +throw_out +rehome 卖了 卖掉 送人 扔了",
+    "job": "+leave quit +resign +retire +lay_off 离开",
+    "career": """+start_a_new_job +get_a_new_job +take_a_new_job +change_job +switch_job quit_my_job quit_her_job
+        quit_his_job 跳槽 辞职 离职 退休""",
+    "member": "+cancel +unsubscribe 退订 取消",
+    "fault": """+fix +repair +mend +restore is_back_up is_back_online is_working_again works_again 修好
+        修复 恢复 恢复正常""",
+    "live": "+decommission +retire",
+    "pending": "+approve +reject +grant +deny 批了 批准 驳回",
+    "debt": "+pay",
+    "entered": "+pull_out +drop_out +withdraw",
+    "tool": "+drop +retire +phase_out +move_off 下掉 淘汰",
+    "junior": "+promote 转正",
+    "smoker": "戒烟",
+    "booked": "+cancel +call_off +scrap 取消",
+    "reading": "+finish",
+    "couple": "+break_up +split_up +divorce",
+    "absent": "is_back_at_work +return_to_work +come_back_to_work 返岗 出院",
 }
 
 SURNAMES = frozenset(

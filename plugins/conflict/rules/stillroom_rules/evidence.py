@@ -10,11 +10,10 @@ from attrs import frozen
 from stillroom.text import grammar, terms
 from stillroom.text.wording import PAUSE, distinct_terms
 from stillroom_rules import kinds, weights
-from stillroom_rules.claims import Claim, Token, keys, kinds_of, parse, tags_of
+from stillroom_rules.claims import SPEAKERS, Claim, Token, keys, kinds_of, parse, tags_of
 
 Signs = Mapping[str, float]
 
-_SPEAKERS = frozenset({"i", "we", "my", "our", "我"})
 _VERBS_OF_CHANGE = frozenset({"switch", *kinds.FITS})
 _BARE_CUES = ("switch", "stop", "correct", "now", "fresh", "total", "not", "filler", "generic")
 ELSEWHERE = (
@@ -273,7 +272,7 @@ def _who(claim: Claim) -> set[str]:
 
 def _mentioned(claim: Claim) -> set[str]:
     found = {part for token in claim.tokens for part in token.text.lower().split()}
-    return found | {"i"} if "kin" not in tags_of(claim.subject) and found & _SPEAKERS else found
+    return found | {"i"} if "kin" not in tags_of(claim.subject) and found & SPEAKERS else found
 
 
 def _same_start(old: Claim, new: Claim) -> bool:

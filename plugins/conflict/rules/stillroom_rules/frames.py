@@ -9,7 +9,7 @@ from stillroom.text import grammar
 from stillroom.text.wording import PAUSE
 from stillroom.values import Verdict
 from stillroom_rules import cues, kinds
-from stillroom_rules.claims import Claim, Tokens, keys, kinds_of, tags_of
+from stillroom_rules.claims import Claim, Tokens, keys, kinds_of, said, tags_of
 from stillroom_rules.slots import APART, COPULAS, DOUBT, NEW_VALUE, Ruling, Slot, is_measure, is_time, is_value, verdict
 
 _CHANGES = frozenset(cues.CUES) - {"fresh", "total", "settle"}
@@ -32,6 +32,8 @@ def compare(old: Claim, new: Claim) -> Ruling:
     if not common or 4 * common < min(len(a), len(b)):
         return None
     spans = _spans(old.frame, new.frame)
+    if "now" in new.tags and len(spans) > 1:  # "Now only needs one"
+        spans = [span for span in spans if span.was or keys(span.now) not in (["only"], ["只"])] or spans
     start, was, now = spans[0]
     if old.negations != new.negations:
         return _denial(old, new) if a[: len(b)] == b else None
@@ -44,12 +46,24 @@ def compare(old: Claim, new: Claim) -> Ruling:
     return None if start in (0, old.verb) else _other_predicate(old, new, spans)
 
 
+def contrasted(old: Claim, new: Claim, dropped: Claim) -> Ruling:
+    """Rule on "I use spaces" after "I use tabs", given that it goes on "instead of tabs"."""
+    spans = _spans(old.frame, new.frame)
+    if len(spans) != 1 or old.is_event or old.negations or new.negations or len(spans[0].was) == len(old.frame):
+        return None
+    was, now = said(spans[0].was), spans[0].now
+    named = bool(was) and was <= said(dropped.frame) <= said(old.frame)
+    if named and 0 < len(now) < 4 and grammar.PREPOSITIONS.isdisjoint(keys(now[1:])):
+        return verdict(old, new, "the newer one names the value that it replaces")
+    return None
+
+
 def _spans(old: Tokens, new: Tokens) -> list[_Span]:
     """Return where the two differ, taking the parts of a date together."""
     ends: list[tuple[int, int, int, int]] = []
     for change, start, end, new_start, new_end in SequenceMatcher(None, keys(old), keys(new), False).get_opcodes():
         if change != "equal":
-            if ends and all(is_time([token]) or token.key in (PAUSE, "of") for token in old[ends[-1][1] : start]):
+            if ends and all(is_time([token]) or token.key in (PAUSE, "of", "at") for token in old[ends[-1][1] : start]):
                 start, _, new_start, _ = ends.pop()
             ends.append((start, end, new_start, new_end))
     return [_Span(start, old[start:end], new[new_start:new_end]) for start, end, new_start, new_end in ends]

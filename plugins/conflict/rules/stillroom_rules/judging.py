@@ -30,7 +30,9 @@ class Guess(NamedTuple):
 
 def by_rule(older: str, newer: str) -> Ruling:
     """Return what grammar alone says, or None if it says nothing."""
-    old = parse(older)
+    old, newer = parse(older), changes.plain(newer)
+    if (parts := changes.contrast(newer)) and (ruling := frames.contrasted(old, *map(parse, parts))):
+        return ruling
     ruling = changes.announced(old, parse(newer)) or frames.compare(old, parse(newer))
     if ruling is None and (first := changes.opening(newer)):
         partial = changes.announced(old, parse(first)) or frames.compare(old, parse(first))

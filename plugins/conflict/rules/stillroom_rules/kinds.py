@@ -28,7 +28,7 @@ VALUES = {
     "tongue": """english french german spanish portuguese italian dutch russian chinese mandarin cantonese japanese
         korean arabic hindi swedish polish turkish 中文 英文 英语 日语 法语 德语 韩语 粤语 西班牙语""",
     "language": """python java javascript typescript ruby rust golang kotlin swift scala elixir php perl haskell
-        clojure dart lua erlang""",
+        clojure dart lua erlang zig julia ocaml""",
     "database": """postgres postgresql mysql mariadb sqlite mongodb mongo dynamodb cassandra oracle cockroachdb
         clickhouse elasticsearch opensearch bigquery snowflake redshift tidb""",
     "cache": "redis memcached valkey",
@@ -94,8 +94,15 @@ VALUES = {
 
 EXCLUSIVE = ("indent", "theme", "brevity", "diet")
 """Kinds of which even a liking usually names one."""
-TOOLS = ("editor", "shell", "builder", "packager", "pipeline", "cloud")
+TOOLS = ("editor", "shell", "builder", "packager", "pipeline", "cloud", "vault", "mailer", "ledger", "tracker")
 """Kinds of which a project has one at a time."""
+PLATFORMS = ("cloud", "language", "database", "tracker")
+"""Kinds to which a migration leads, so that an unknown name in their place is one of them."""
+PRODUCTS = (
+    *TOOLS,
+    *PLATFORMS,
+    *"cache queue system framework tester browser handset monitor notebook courier terminal canvas payment".split(),
+)
 TIMES = ("weekday", "date", "daypart", "clock", "frequency")
 
 PEOPLE_ENDINGS = ("ish", "ese", "ian", "ican")

@@ -8,6 +8,7 @@ from stillroom import hookimpl, option
 from stillroom.records import Record
 from stillroom.values import Pair, Query, Verdict
 from stillroom_rules import judging, triage
+from stillroom_rules.changes import ANNOUNCED
 from stillroom_rules.slots import Ruling
 
 
@@ -30,9 +31,12 @@ class Rules:
             for at, pair in enumerate(pairs)
             if not verdicts[at] and not triage.hopeless(pair.older.text, pair.newer.text, pair.closeness)
         }
+        # "The class moved to Friday" is about one class, and cannot tell which of two.
+        ambiguous = sum(ruling is ANNOUNCED for ruling in rulings.values()) > 1
         for at, ruling in rulings.items():
             if isinstance(ruling, Verdict):
-                found[at] = ruling if self.supersede else Verdict("rivals", ruling.reason)
+                clear = self.supersede and not (ambiguous and ruling is ANNOUNCED)
+                found[at] = ruling if clear else Verdict("rivals", ruling.reason)
         if self.reworded and not any(found) and (likeliest := _likeliest(pairs, rulings)):
             found[likeliest[0]] = likeliest[1]
         return found

@@ -6,6 +6,7 @@ from typing import Literal
 from attrs import frozen
 
 from stillroom.text import grammar
+from stillroom.text.wording import PAUSE
 from stillroom.values import Verdict
 from stillroom_rules import cues, kinds
 from stillroom_rules.claims import Claim, Token, Tokens, keys, kinds_of, tags_of
@@ -60,9 +61,13 @@ class Slot:
 
     def ruling(self) -> Ruling:
         old, lead, values = self.old, self.lead, (self.was, self.now)
+        if PAUSE in keys(self.now) and PAUSE not in keys(self.was) and not is_time(self.now):
+            return None
         if any(value[0].key in grammar.PREPOSITIONS for value in values):
             places = all("place" in value[0].tags for value in values) and is_time(self.was) == is_time(self.now)
-            return DOUBT if places and not old.is_event and "many" not in self._said else None
+            return (
+                self._decide(self._is_relocation) if places and not old.is_event and "many" not in self._said else None
+            )
         if keys(lead) in (["be"], ["have"]) and any(map(_is_predicate, values)):
             return None
         if old.is_event or self.new.is_event:
@@ -97,7 +102,23 @@ class Slot:
 
     @property
     def _is_news(self) -> bool:
-        return "now" in self.new.tags - self.old.tags and bool(self.lead)
+        return not (self.new.tags - self.old.tags).isdisjoint(("now", "correct")) and bool(self.lead)
+
+    @property
+    def _is_one_thing(self) -> bool:
+        """The subject is singular and definite, as "the retro" and "my desk" are."""
+        subject = self.old.subject
+        if not subject or not subject[0].key.isascii():
+            return "sited" in tags_of(self._head)
+        definite = subject[0].article == "the" or not grammar.POSSESSIVES.isdisjoint(keys(subject))
+        return definite and self._head[0].form != "s"
+
+    @property
+    def _is_relocation(self) -> bool:
+        """ "The key is now in the garage" after "the key is under the mat"."""
+        spots = all(any(t.article or t.key in grammar.POSSESSIVES for t in value) for value in (self.was, self.now))
+        rests = keys(self.lead) == ["be"] or "settled" in self._said
+        return self._is_news and self._is_one_thing and spots and rests and not is_time(self.was)
 
     def _decide(self, clear: bool) -> Verdict:
         # "Has a child who is 5" leaves room for another child.
@@ -116,8 +137,12 @@ class Slot:
             keys(lead[:1]) == ["be"] and len(lead) <= 2 and all(t.form not in ("s", "proper") for t in self._head)
         )
         bounded = any("bounds" in token.tags and token.form != "past" for token in lead)
+        one_day = self._is_one_thing and all(token.form != "s" for token in self.was + self.now)
+        one_moment = one_moment or (one_day and kinds_of(self.was) == kinds_of(self.now) and occasion)
         once = "dated" in tags or (one_moment and (occasion or bounded))
-        return self._decide(self._is_news or (once and "recurs" not in tags))
+        # What is weekly has one time in the week.
+        periodic = "periodic" in tags_of(self.old.subject) and kinds_of(self.was) == kinds_of(self.now)
+        return self._decide(self._is_news or periodic or (once and "recurs" not in tags))
 
     def _number(self) -> Ruling:
         was, now, lead = kinds_of(self.was), kinds_of(self.now), self.lead
@@ -127,9 +152,12 @@ class Slot:
             return DOUBT if keys(lead[-1:]) == ["port"] else APART
         if was != now:
             return DOUBT if "number" in was | now else APART
-        return self._decide(
-            self._is_news or (bool(lead) and (self._is_count() if was == {"number"} else self._is_amount()))
-        )
+        labelled = was == {"floor"} or "label" in tags_of(lead[-1:])
+        if labelled and keys(lead[:1]) in (["be"], ["在"]) and self._is_one_thing and "recurs" not in self.old.tags:
+            return self._decide(True)
+        if not lead:  # 我现在体重66公斤 needs no verb.
+            return self._decide("now" in self.new.tags - self.old.tags and not self.old.frame[0].key.isascii())
+        return self._decide(self._is_news or (self._is_count() if was == {"number"} else self._is_amount()))
 
     def _is_count(self) -> bool:
         """Tell a count or a version from a label, such as that of a bus or an error, of which there can be many."""
@@ -159,7 +187,10 @@ class Slot:
 
     def _word(self) -> Ruling:
         was, now, lead = kinds_of(self.was), kinds_of(self.now), self.lead
-        if self._takes_many and (was & now).isdisjoint(kinds.EXCLUSIVE):
+        if was & now == {"language"} and keys(lead) == ["be", "write", "in"]:
+            return self._decide(self._is_one_thing)
+        handed = self._is_news and len(lead) > 0 and (lead[-1].key in ("by", "由") or "settled" in tags_of(lead[1:2]))
+        if self._takes_many and (was & now).isdisjoint(kinds.EXCLUSIVE) and not handed:
             return APART
         names = self._is_name(self.was) and self._is_name(self.now)
         exclusive = "exclusive" in tags_of(lead[-1:])
@@ -168,12 +199,16 @@ class Slot:
             return APART
         if exclusive:
             return self._decide(was == now and "dwelling" not in was and (names or self._are_han_names()))
+        if names and was == now and keys(lead[-2:]) in (["be", "in"], ["be", "at"]) and "sited" in tags_of(self._head):
+            return self._decide(self._is_one_thing and (self._is_news or "recurs" not in tags_of(self._head)))
         if self._has_one_value():
             return self._decide(bool(was & now) or (names and was == now) or self._are_people() or self._is_choice())
         if (was & now and ("prefer" in keys(lead) or self._is_news)) or (
-            names and self._is_news and "sole" in self._said
+            (names or self._are_han_names()) and self._is_news and "sole" in self._said
         ):
             return self._decide(not self._takes_many)
+        if self._is_news and "settled" in self._said and (was == now or names) and (names or self._are_alike()):
+            return self._decide(True)
         if keys(lead) == ["be"] and not (names or was & now):
             # "Ana is a carpenter" and "Ana is a keen swimmer" describe her twice.
             person = any(token.is_name for token in self._head)
@@ -197,6 +232,10 @@ class Slot:
         )
         return bare and "topic:home" in self._said and self.old.tokens[0].text.islower()
 
+    def _are_alike(self) -> bool:
+        """Tell whether one word took another's place, as in "prefers aisle seats"."""
+        return self._are_han_names() or len(self.was) == len(self.now) == 1
+
     def _are_han_names(self) -> bool:
         return is_han_name(self.was) and is_han_name(self.now)
 
@@ -218,6 +257,7 @@ class Slot:
                 and "的" not in keys(self.new.tokens[-2:] + self.old.tokens[-2:])
             )
         chosen = "favorite" in tags_of(subject) or {"unique", "single"} <= tags_of(subject)
+        chosen = chosen or (self._is_news and "setting" in tags_of(self._head))
         return (
             chosen
             and not self.rest

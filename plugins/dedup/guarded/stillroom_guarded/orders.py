@@ -12,7 +12,7 @@ Terms = tuple[Term, ...]
 
 GLUE = frozenset(
     f"{PAUSE} be being by of 's to and there it this onto on into in with wear down along through".split()
-    + "把 被 将 给 了 所以 他 她".split()
+    + "that which who 把 被 将 给 了 所以 他 她".split()
 )
 """The keys that a change of order may add or remove."""
 
@@ -36,6 +36,11 @@ def _clause_orders(terms: Terms) -> list[Terms]:
     for rule in (_speaker_first, _fronted, _existential, _active, _chinese_active, _dative, _owner_first, _listed):
         found |= dict.fromkeys(islice((new for old in found for new in rule(old)), _MOST))
     for rule in (
+        _particle_first,
+        _attributive,
+        _casualties,
+        _place_first,
+        _phrases_swapped,
         _mirrored,
         _adverbs_last,
         _completed,
@@ -194,6 +199,54 @@ def _listed(terms: Terms) -> Iterator[Terms]:
     opens = at == 1 or first.form == "present" or is_finite(terms[at - 2]) or terms[at - 2].key in grammar.PREPOSITIONS
     if opens and (not rest or (at == 1 and is_finite(rest[0])) or first.form == second.form == "present"):
         yield (*terms[: at - 1], second, terms[at], first, *rest)
+
+
+def _particle_first(terms: Terms) -> Iterator[Terms]:
+    """ "Takes her boots off" and "takes off her boots"."""
+    for at in _where(terms, "off", "on", "up", "down", "out", "away", "back"):
+        if at + 1 == len(terms) or terms[at + 1].key in _LEADS:
+            for verb in range(max(at - 4, 0), at - 1):
+                if terms[verb].key in vocabulary.SEPARABLE and not _has(terms[verb:at], _JOINTS | _LEADS):
+                    yield (*terms[: verb + 1], terms[at], *terms[verb + 1 : at], *terms[at + 1 :])
+
+
+def _attributive(terms: Terms) -> Iterator[Terms]:
+    """ "A cat that is black" and "a black cat"; "a cat that is on the mat" and "a cat on the mat"."""
+    for at in _where(terms[:-2], "that", "which", "who"):
+        if at and (terms[at + 1].key, terms[at + 1].form) == ("be", "s") and terms[at - 1].key != PAUSE:
+            quality = terms[at + 2]
+            if quality.key in vocabulary.COLORS | vocabulary.SIZES:
+                yield (*terms[: at - 1], quality, terms[at - 1], *terms[at + 3 :])
+            elif quality.key in grammar.PREPOSITIONS and terms[at - 1].key not in vocabulary.REPORTING:
+                yield (*terms[:at], *terms[at + 2 :])
+
+
+def _casualties(terms: Terms) -> Iterator[Terms]:
+    """ "Nine injured in ferry crash" and "Ferry crash injures nine"."""
+    for at in _where(terms[:6], "kill", "injure")[:1]:
+        counted = any(term.form == "number" for term in terms[:at]) and not _where(terms, "be")
+        if counted and terms[at].form == "past" and _where(terms[at + 1 : at + 2], "in", "by"):
+            end = next((n for n in range(at + 3, len(terms)) if terms[n].key in _LEADS), len(terms))
+            if terms[end - 1].key in vocabulary.EVENTS and not _has(terms, _JOINTS):
+                yield (*terms[at + 2 : end], Term(terms[at].key, "present"), *terms[:at], *terms[end:])
+
+
+def _place_first(terms: Terms) -> Iterator[Terms]:
+    """ "Floods in Peru" and "Peru floods"."""
+    for at in _where(terms[:-1], "in"):
+        if at and terms[at - 1].key in vocabulary.EVENTS and terms[at + 1].text[:1].isupper():
+            yield (*terms[: at - 1], terms[at + 1], terms[at - 1], *terms[at + 2 :])
+
+
+def _phrases_swapped(terms: Terms) -> Iterator[Terms]:
+    """ "Plays with a ball in the yard" and "plays in the yard with a ball". Two places may lie one in the other."""
+    starts = [at for at, term in enumerate(terms) if term.key in grammar.PREPOSITIONS]
+    if len(starts) == 2 and not _has(terms, _JOINTS | vocabulary.NEGATIONS):
+        first, second = starts
+        leads = {terms[first].key, terms[second].key}
+        free = leads == {"from", "to"} or ("with" in leads and bool(leads & {"in", "on", "at"}))
+        if free and first and is_finite(terms[first - 1]) and first + 1 < second < len(terms) - 1:
+            yield (*terms[:first], *terms[second:], *terms[first:second])
 
 
 def _mirrored(terms: Terms) -> Iterator[Terms]:

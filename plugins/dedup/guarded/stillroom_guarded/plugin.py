@@ -10,7 +10,7 @@ from stillroom import hookimpl
 from stillroom.text.wording import PAUSE, distinct_terms
 from stillroom.values import Pair
 from stillroom_guarded.orders import GLUE, Terms, orders
-from stillroom_guarded.reading import read
+from stillroom_guarded.reading import closed_up, read
 
 _SHORT = 1000
 """The most characters in a text whose reading is remembered."""
@@ -36,6 +36,7 @@ def _reason(a: str, b: str, closeness: float | None) -> str | None:
     if _hopeless(a, b, closeness) or _CODE.search(a) or _CODE.search(b):
         return None
     first, second = (_read_short(text) if len(text) <= _SHORT else read(text) for text in (a, b))
+    first, second = closed_up(first, second), closed_up(second, first)
     if _same(_spoken(first), _spoken(second)):
         return "the same statement in other words"
     if len(first) > _REORDERED or _content(first) != _content(second):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stillroom.text import grammar
 from stillroom.text.wording import PAUSE, Phrases, Word, is_verb, words
 from stillroom_guarded import vocabulary
+from stillroom_guarded.idioms import evened
 
 _PRESENT = ("", "s", "present")
 _ASIDES = vocabulary.MOBILE | {"not", "never", "just"}
@@ -16,6 +17,8 @@ _BULLET = re.compile(r"^[-*•] (?=[^\W\d])")
 _EMPHASIS = re.compile(r"(?<!\S)\*\*?(?=[^\W\d])([\w' -]{1,80}?)\*\*?(?![\w*])")
 _ASIDE = re.compile(r"(?<=\w) ?[(（]([^\W\d][\w' -]{1,80})[)）]")
 _DASH = re.compile(r"(?<=[^\W\d]{2}) (?:[-–—]|--) (?=[^\W\d]{2}|I )")
+_AMERICAN = {"ise": "ize", "yse": "yze", "isation": "ization", "our": "or", "tre": "ter", "ogue": "og"}
+_BRITISH = re.compile(f"(?:{'|'.join(_AMERICAN)})$")
 _CURRENCIES = ("$", "€", "£")
 
 
@@ -45,9 +48,27 @@ class Term(NamedTuple):
 def read(text: str) -> tuple[Term, ...]:
     """Return a text's terms, with a `PAUSE` between clauses."""
     found = _trimmed(
-        list(_terms(_with_dates(_with_units(words(_undecorated(text)))), headline=text.istitle() or text.isupper()))
+        list(
+            _terms(
+                _with_dates(_with_units(words(evened(_undecorated(text))))), headline=text.istitle() or text.isupper()
+            )
+        )
     )
     return tuple(_without_auxiliaries(list(_without_articles(_with_nations(found)))))
+
+
+def closed_up(terms: tuple[Term, ...], other: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Join "tea pot" where the other text has "teapot"."""
+    whole = {term.key for term in other if not term.strictness} - {term.key for term in terms} - vocabulary.OPAQUE
+    joined: list[Term] = []
+    for term in terms:
+        last = joined[-1] if joined else term
+        plain = bool(joined) and not (last.strictness or term.strictness or last.form or term.form == "number")
+        if plain and min(len(last.key), len(term.key)) > 2 and last.key + term.key in whole:
+            joined[-1] = term._replace(key=last.key + term.key, text="", article=last.article)
+        else:
+            joined.append(term)
+    return tuple(joined)
 
 
 def is_finite(term: Term) -> bool:
@@ -161,7 +182,10 @@ def _terms(found: list[Word], *, headline: bool) -> Iterator[Term]:
 
 
 def _key(phrase: Sequence[Word], meanings: Sequence[tuple[str, str]]) -> str:
-    return meanings[0][1] if meanings else phrase[0].base
+    if meanings:
+        return meanings[0][1]
+    base = phrase[0].base
+    return _BRITISH.sub(lambda match: _AMERICAN[match[0]], base) if len(base) > 5 and phrase[0].form != "name" else base
 
 
 def _trimmed(found: list[Term]) -> list[Term]:

@@ -21,7 +21,11 @@ SPELLINGS = """
     until/untill/til weird/wierd address/adress calendar/calender necessary/neccessary/necesary
     restaurant/restaraunt/resturant the/teh environment/enviroment government/goverment really/realy which/wich
     friend/freind allergic/alergic accommodate/accomodate recommend/reccomend/recomend usually/usualy
-    business/buisness wednesday/wensday
+    business/buisness wednesday/wensday government/govt department/dept international/intl percent/pct
+    yogurt/yoghurt donut/doughnut plow/plough
+    mustache/moustache pajamas/pyjamas aluminum/aluminium skeptical/sceptical offense/offence practice/practise
+    adviser/advisor judgment/judgement barbecue/barbeque/bbq whiskey/whisky mold/mould cozy/cosy omelet/omelette
+    licorice/liquorice pediatrician/paediatrician enroll/enrol fulfill/fulfil artifact/artefact ax/axe
 """
 """Ways to write one word. Unlike synonyms, they hold inside names too."""
 
@@ -72,7 +76,41 @@ SYNONYMS = """
     sidewalk/pavement/footpath stream/creek/brook hill/hillside ship/vessel bucket/pail rug/carpet luggage/baggage
     backpack/rucksack sneakers/trainers flashlight/torch closet/wardrobe motorway/highway/freeway railway/railroad
     gasoline/petrol diaper/nappy stroller/pram soccer_ball/soccerball blond/blonde gold/golden wood/wooden
-    tiny/minuscule hot_dog/hotdog boss/line_manager
+    tiny/minuscule hot_dog/hotdog boss/line_manager plane/air_plane helicopter/chopper begin/kick_off
+    continue/carry_on tolerate/put_up_with participate/take_part return/come_back remove/take_away
+    distribute/hand_out submit/hand_in extinguish/put_out establish/set_up examine/inspect remain/stay
+    own/possess want/desire keep/retain notify/inform
+    collapse/cave_in condemn/denounce praise/laud/commend reject/turn_down
+    kidnap/abduct execute/put_to_death resume/recommence oust/depose attack/assault ban/outlaw
+    vanish/disappear surge/soar plunge/plummet/tumble apologize/apologise/say_sorry peel/pare sprinkle/scatter
+    stir/stir_up mix/mix_up/mix_together fry/fry_up eat/eat_up/munch/munch_on chew/chew_on/gnaw/gnaw_on
+    lick/lap_up sleep/slumber nap/doze/snooze wash/wash_off dry/dry_off fold/fold_up wrap/wrap_up fill/fill_up
+    heat/heat_up open/open_up spin/twirl/whirl
+    crawl/creep wander/roam fall_asleep/doze_off strum/strum_on
+    look_at/peer_at talk_to/speak_to/talk_with/speak_with/chat_with/chat_to talk_on/speak_on
+    talk_about/speak_about/discuss wait_for/await comprise/consist_of
+    near/nearby/not_far_from beside/by_the_side_of/at_the_side_of despite/in_spite_of
+    middle/midst except/apart_from/except_for mostly/mainly/chiefly/primarily
+    completely/entirely/totally/fully slowly/sluggishly carefully/cautiously happily/cheerfully/joyfully
+    sometimes/occasionally/at_times soon/shortly now/at_present/at_the_moment/presently/right_now/currently
+    enough/sufficient mandatory/compulsory/obligatory extra/additional correct/accurate
+    dirty/filthy muddy/mud_covered shirtless/bare_chested calm/tranquil strange/bizarre
+    tired/weary famous/renowned dangerous/hazardous deadly/fatal/lethal former/ex illegal/unlawful
+    rubber_band/elastic_band cyclist/bicyclist motorcyclist/motorbike_rider soldier/serviceman journalist/reporter
+    firefighter/fireman mail_carrier/postman/mailman
+    roommate/flatmate/housemate customer/patron employee/staff_member author/writer
+    prison/jail prisoner/inmate ceasefire/cease_fire/truce airstrike/air_strike/air_raid wildfire/bushfire
+    referendum/plebiscite chief_executive/ceo
+    fire_truck/fire_engine trailer_park/caravan_park parking_lot/car_park cart/trolley faucet/water_tap
+    stove/cooker/stovetop curtain/drape crib/cot pacifier/soother trash_can/garbage_can/dustbin
+    mobile_number/cell_number phone_number/telephone_number zip_code/postcode/postal_code
+    driving_license/driver_'s_license/driving_licence
+    scallion/spring_onion/green_onion chickpea/garbanzo fries/french_fries
+    takeout/takeaway backyard/back_garden shore/shoreline mountaintop/mountain_top
+    pig/hog piglet/baby_pig puppy/baby_dog kitten/baby_cat rooster/cockerel ladybug/ladybird
+    swimsuit/bathing_suit/swimming_costume t_shirt/tshirt/tee_shirt sunglasses/sun_glasses
+    pull_request/merge_request specification/spec authentication/authn administrator/admin
+    production/prod kubernetes/k8s postgres/postgresql
 
     妈妈/母亲/老妈/妈 爸爸/父亲/老爸/爸 妻子/老婆/太太/媳妇 丈夫/老公 孩子/小孩/儿童/小孩子/小朋友 女儿/闺女
     奶奶/祖母 爷爷/祖父 外婆/姥姥/外祖母 外公/姥爷/外祖父 男人/男子/男士 女人/女子/女士/妇女 男孩/男孩子/男孩儿
@@ -102,7 +140,27 @@ SYNONYMS = """
     吃/食用 洗/清洗 画/绘画 小狗/幼犬 小猫/幼猫 老人/老年人 年轻人/青年 海/大海/海洋 田野/田地 岩石/石头 刀/刀子
     鞋/鞋子 帽子/帽 衬衫/衬衣 窗户/窗 相机/照相机 电视/电视机 冰箱/电冰箱 话筒/麦克风 邮件/电子邮件 答案/解答
     例如/比如 虽然/尽管 而且/并且 一起/一同/一块儿 什么/啥 怎么/如何/怎样 为什么/为何 这里/这儿 那里/那儿 哪里/哪儿
-    很多/许多 几乎/差不多
+    很多/许多 几乎/差不多 男人/男性 女人/女性 小男孩/小男孩儿 小女孩/小姑娘/小女孩儿 婴儿/婴孩 孩子/孩童 爸爸/爹
+    妈妈/娘亲 父母/爸妈/双亲 朋友/友人 同事/同僚 顾客/客人 司机/驾驶员 厨师/厨子 记者/新闻记者
+    官员/政府官员 军队/部队 叛军/反叛分子/叛乱分子 嫌疑人/嫌犯/疑犯 囚犯/犯人 法院/法庭
+    直升机/直升飞机 火车/列车 卡车/货车 船/船只 巴士站/公交站/公交车站 电梯/升降机
+    沙发/长沙发 椅子/座椅 长椅/长凳 床/床铺 盒子/盒 箱子/箱 瓶子/瓶 杯子/杯 盘子/碟子 锅/锅子 绳子/绳索 棍子/棍棒
+    球/皮球 枪/枪支 木头/木材 纸/纸张 花/花朵/鲜花 树/树木 河/河流 湖/湖泊 山/山峰 天空/天上 院子/庭院
+    鸟/鸟儿 马/马匹 鱼/鱼儿 兔子/兔 猴子/猴 老虎/虎 熊猫/大熊猫 老鼠/耗子 虾/虾子 大蒜/蒜 生姜/姜 玉米/苞米
+    红薯/地瓜/番薯 菠萝/凤梨 猕猴桃/奇异果 香菜/芫荽 黄瓜/青瓜 西兰花/西蓝花 面条/面条儿 食物/食品
+    裤子/长裤 外套/外衣 夹克/夹克衫 脸/脸部/面部 视频/录像 软件/软体 网络/网路 互联网/因特网 程序/程式
+    信息/讯息/资讯 账号/帐号 账户/帐户 默认/缺省 费用/花费 价格/价钱/售价 房租/租金
+    假期/假日 生日/生辰 洪水/洪灾/水灾 火灾/大火 事故/意外事故 协议/协定 停火/停战
+    跑/跑动 跳/跳起 走/走动 坐/坐下 躺/躺下 游泳/游水 飞/飞行/飞翔 爬/攀登 扔/投/丢出 倒/倾倒 放/放置/摆放
+    加/添加 混合/搅和 剥/削皮/去皮 煎/油煎 煮/烹煮 咬/啃咬 舔/舔舐 擦/擦拭 拉/拉动 抓/抓住 拿/握/持
+    弹/弹拨 吹/吹奏 读/阅读 写/书写/撰写 打字/键入 说话/讲话 告诉/告知 回答/答复 问/询问 等/等待/等候 锻炼/健身
+    化妆/上妆 梳/梳理 打架/打斗/搏斗 射击/开枪 绑架/劫持 释放/放走 判处/判 指控/控告 警告/告诫
+    批准/核准 同意/赞同 反对/不赞成 承诺/许诺 打算/计划 继续/接着 停止/停下 增加/增多
+    减少/缩减 建造/修建/建设 创建/创立/创办 包括/包含 删除/删掉 修改/更改 检查/查看 参加/参与 出现/显现
+    击败/打败/战胜 获胜/取胜 击毙/打死 死亡/罹难 担心/担忧 惊讶/吃惊 生气/愤怒 难过/伤心 疲惫/疲倦/累
+    快速/迅速/飞快 慢慢/缓慢/缓缓 小心/小心翼翼 巨大/庞大 困难/艰难 容易/简单 重要/要紧 著名/知名/有名 漂亮/美丽
+    粉色/粉红色 橙色/橘色/橙黄色 户外/室外 室内/屋内/屋里 附近/周边 前面/前方 后面/后方 一直/始终 再次/再度
+    大多数/大部分/多数 可能/有可能 根据/依据 关于/有关 为了/为的是 互相/相互 独自/单独
 """
 
 NATIONS = """
@@ -110,15 +168,32 @@ NATIONS = """
     egypt/egyptian libya/libyan turkey/turkish pakistan/pakistani afghanistan/afghan korea/korean germany/german
     france/french italy/italian spain/spanish greece/greek ukraine/ukrainian mexico/mexican canada/canadian
     brazil/brazilian australia/australian nigeria/nigerian kenya/kenyan lebanon/lebanese thailand/thai
-    britain/british europe/european asia/asian africa/african usa/american
+    britain/british europe/european asia/asian africa/african usa/american poland/polish sweden/swedish norway/norwegian
+    denmark/danish netherlands/dutch belgium/belgian switzerland/swiss portugal/portuguese ireland/irish
+    scotland/scottish hungary/hungarian serbia/serbian yemen/yemeni sudan/sudanese somalia/somali tunisia/tunisian
+    algeria/algerian morocco/moroccan jordan/jordanian palestine/palestinian indonesia/indonesian malaysia/malaysian
+    vietnam/vietnamese taiwan/taiwanese nepal/nepalese bangladesh/bangladeshi venezuela/venezuelan cuba/cuban
+    colombia/colombian chile/chilean peru/peruvian argentina/argentine
 """
 INSTITUTIONS = _set(
     """
     government president minister prime foreign army military troop force police court parliament embassy capital
-    border coast economy bank election official leader opposition city town village market stock
+    border coast economy bank election official leader opposition city town village market stock navy soldier
+    rebel protester regime state authority cabinet lawmaker ambassador envoy diplomat judge airline airport plane
+    ship province region crisis conflict war vote poll export inflation nuclear
     """
 )
 """Before these a nation and its adjective are one; elsewhere the adjective may be a language or a cuisine."""
+EVENTS = _set(
+    """
+    attack explosion bombing crash collision accident fire wildfire quake storm flood landslide avalanche airstrike
+    shooting clash riot protest violence unrest stampede election
+    """
+)
+SEPARABLE = _set("take put pick turn switch throw give bring send shut hand set lift pull push tear knock hang clean")
+"""Verbs whose particle may follow the object."""
+OPAQUE = _set("greenhouse blackbird bluebird blueberry blackberry darkroom hardware software nowhere notable overall")
+"""Compounds that do not mean what their parts do."""
 WAYS = _set("path street track beach sidewalk motorway runway")
 TERRAIN = _set("snow grass mud sand field forest rain")
 COLORS = _set("red orange yellow green blue purple pink brown black white gray")
@@ -141,7 +216,7 @@ TAGS = _set("ok right remember yeah 好吗 知道吗 对吧")
 """They add nothing as a question at the end."""
 PARTICLES = _set("啊 呀 哦 啦 哈 嘛 呢 哟 噢 ~")
 ASPECT = _set("正在 正 在 着 的 地 都 已经 进行 给予 予以 加以")
-CLASSIFIERS = _set("个 只 条 名 位 辆 头 匹 架 台 支 张 件 座 艘 棵 场 列")
+CLASSIFIERS = _set("个 只 条 名 位 辆 头 匹 架 台 支 张 件 座 艘 棵 场 列 根 本 颗 朵 顶 栋 间")
 PORTIONS = _set("group piece game bunch 群 块 片 组 些")
 """After "a" or 一, these only say that there is some."""
 PLACING = _set("put throw pour dive drop load add mix stir spread sprinkle insert 倒 放 扔")
