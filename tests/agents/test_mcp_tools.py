@@ -120,7 +120,7 @@ def test_a_path_is_never_a_file_of_the_host(room, tmp_path):
         ("recall", {"query": "x", "budget": "many"}, "budget"),
         ("remember", {"text": None}, "'text' is a required"),
         ("remember", {"text": "x", "at": "soon"}, "not a date"),
-        ("forget", {"ids": []}, "Say what to forget"),
+        ("forget", {"ids": []}, "Get ids from recall"),
         ("session", {"name": "s", "action": "push"}, "needs messages"),
     ],
 )
@@ -145,3 +145,8 @@ def test_any_arguments_get_a_reply_rather_than_a_protocol_error(room):
             assert (await client.call_tool(tool.name, arguments)).content[0].text
 
     talk(room, probe)
+
+
+def test_a_fact_dated_ahead_is_said_to_wait(room):
+    assert "until 2999-03-09" in call(room, "remember", text="The dentist is booked", at="2999-03-09T12:00")
+    assert "until" not in call(room, "remember", text="The kettle is blue", at="2020-03-09")

@@ -153,3 +153,8 @@ def test_doctor_names_what_is_wrong(cli, tmp_path):
     (tmp_path / "config.toml").write_text("[stor]")
     assert "Unknown table [stor]" in CliRunner().invoke(main, ["doctor"]).stdout
     assert "sqlite" in cli("plugins")
+
+
+def test_a_fact_dated_ahead_is_said_to_wait(cli):
+    assert "until 2999-03-09" in cli("remember", "The dentist is booked", "--at", "2999-03-09T12:00")
+    assert "until" not in cli("remember", "The kettle is blue", "--at", "2020-03-09")

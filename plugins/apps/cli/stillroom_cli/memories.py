@@ -52,7 +52,8 @@ def remember(call: Invocation, /, words: tuple[str, ...], jsonl: IO[bytes] | Non
     text = _text(words, "text", limits.TEXT)
     room = call.open()
     receipt = room.remember(text, **given)
-    call.show(receipt, views.receipt(receipt, {id: room.get(id) for id in (*receipt.replaced, *receipt.rivals)}))
+    named = {id: room.get(id) for id in (receipt.id, *receipt.replaced, *receipt.rivals)}
+    call.show(receipt, views.receipt(receipt, named))
 
 
 @click.command()

@@ -23,10 +23,12 @@ def preview(text: str) -> str:
     return line if len(line) <= _PREVIEW and len(text) <= 4 * _PREVIEW else f"{line[:_PREVIEW]}…"
 
 
-def receipt(result: Receipt, others: Mapping[str, Memory]) -> str:
+def receipt(result: Receipt, named: Mapping[str, Memory]) -> str:
     lines = [f"{result.outcome} {result.id}" + ("" if result.reason == "new" else f" ({result.reason})")]
-    lines += [f"  replaces {id}: {preview(others[id].text)}" for id in result.replaced]
-    lines += [f"  rivals {id}: {preview(others[id].text)}" for id in result.rivals]
+    lines += [f"  replaces {id}: {preview(named[id].text)}" for id in result.replaced]
+    lines += [f"  rivals {id}: {preview(named[id].text)}" for id in result.rivals]
+    if (stored := named[result.id]).status == "upcoming":
+        lines.append(f"  Recall leaves it out until {stored.at.date()}. A plan's date goes in its text, not in --at.")
     if result.rivals:
         lines.append("  Settle it with `stillroom supersede OLD_ID NEW_ID` or `stillroom keep-both A B`.")
     return "\n".join(lines)

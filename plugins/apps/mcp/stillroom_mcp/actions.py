@@ -14,12 +14,15 @@ if TYPE_CHECKING:
 _PAGE = 50
 _QUOTED = 400
 _LEAST_LINE = 50
+_PLAN = "If it is a plan, forget it, and remember it with its date in the text and no at."
 _SETTLE = 'Call settle with ruling "supersede" if only one is true now, or "keep_both" if both are.'
 
 
 def remember(room: Stillroom, text: str, **options: Any) -> str:
     receipt = room.remember(text, **options)
     lines = [_receipt(receipt)]
+    if "at" in options and (memory := _by_id(room, receipt.id)) and memory.status == "upcoming":
+        lines.append(f"Recall leaves it out until {memory.at.date()}. {_PLAN}")
     if receipt.rivals:
         lines.append(f"New: {_shown(room, receipt.id)}")
     return "\n".join(lines + _kin(room, receipt.replaced, receipt.rivals))
@@ -81,6 +84,8 @@ def settle(room: Stillroom, old_id: str, new_id: str, ruling: str) -> str:
 
 
 def forget(room: Stillroom, ids: list[str]) -> str:
+    if not ids:
+        raise InputError("ids is empty. Get ids from recall, with ids set to true.")
     result = room.forget(*ids)
     lines = [f"Erased: {', '.join(result.ids) or 'nothing; no memory has such an id'}."]
     if result.remaining:
