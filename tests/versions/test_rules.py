@@ -63,6 +63,9 @@ RIVALS = """
     三楼的打印机坏了。 | 师傅来过，三楼那台打印机终于能用了。
 """
 APART = """
+    The upload limit is 20 MB. | We raised the download limit to 90 MB.
+    The iOS client is written in Swift. | The Android client was rewritten in Kotlin.
+    测试环境的超时是10秒。 | 生产环境的超时改成了30秒。
     Farid works at Lumen Mills | Farid runs the Lumen Mills chess club
     Ana is allergic to peanuts. | Ana is allergic to latex.
     Ana lives in Porto. | Bo lives in Ghent.

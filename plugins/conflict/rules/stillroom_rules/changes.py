@@ -9,7 +9,7 @@ from stillroom.values import Verdict
 from stillroom_rules import kinds
 from stillroom_rules.claims import Claim, Token, Tokens, keys, kinds_of, parse, said, tags_of
 from stillroom_rules.endings import ends
-from stillroom_rules.revisions import retools, revises
+from stillroom_rules.revisions import retools, revises, revises_sibling
 from stillroom_rules.slots import APART, Ruling, is_han_name
 
 _DWELLS = (
@@ -62,7 +62,9 @@ def announced(old: Claim, new: Claim) -> Ruling:
     ruling = (_moved(old, new) or _switched(old, new)) if same and not new.negations else None
     if ruling is None and ends(old, new):
         return Verdict("replaces", "the newer one says that it has ended")
-    return ruling or (ANNOUNCED if revises(old, new) or retools(old, new) else None)
+    if ruling is None and (revises(old, new) or retools(old, new)):
+        return ANNOUNCED
+    return ruling or (APART if revises_sibling(old, new) else None)
 
 
 def plain(text: str) -> str:

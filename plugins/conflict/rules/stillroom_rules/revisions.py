@@ -79,6 +79,16 @@ def retools(old: Claim, new: Claim) -> bool:
     )
 
 
+def revises_sibling(old: Claim, new: Claim) -> bool:
+    """Tell whether the newer changes "the download limit" where the older gives "the upload limit"."""
+    if not old.predicate or not (found := _revision(new)) or found.origin:
+        return False
+    was, now = ([token for token in tokens if token.is_content] for tokens in (old.subject, found.target))
+    if len(was) < 2 or len(was) != len(now) or was[-1].key != now[-1].key:
+        return False
+    return said(was[:1]).isdisjoint(said(new.frame)) and said(now[:1]).isdisjoint(said(old.frame))
+
+
 def _is_anothers(old: Claim, found: Revision) -> bool:
     """Tell "her rent" from "my rent"."""
     return not SPEAKERS.isdisjoint(keys(old.subject)) and not _THEIRS.isdisjoint(keys(found.target))
