@@ -56,9 +56,16 @@ class Currency:
         ordered, limit = list(placed.values()), self._request.query.limit
         for scored in ordered[limit:]:
             self._drop(scored, "past the limit")
-        picks = [self._pick(scored) for scored in ordered[:limit]]
+        outdated = self._outdated([each.record.id for each in ordered[:limit] if each.record.kind == "turn"])
+        picks = [Pick(each, "disputed") if each.record.id in outdated else self._pick(each) for each in ordered[:limit]]
         shown = {pick.scored.record.id for pick in picks}
         return picks, [scored for id, scored in self._dropped.items() if id not in shown]
+
+    def _outdated(self, turns: list[str]) -> set[str]:
+        """Return those of these turns from which a fact was learned that has since been superseded or disputed."""
+        facts = self._shelf.records(kinds=("fact",), refs=turns, max_sensitivity=self._shelf.ceiling)
+        self._versions.load(facts)
+        return {id for fact in facts if self._versions.status(fact) in ("superseded", "disputed") for id in fact.refs}
 
     def _drop(self, scored: Scored, reason: str) -> None:
         self._dropped[scored.record.id] = evolve(scored, dropped=reason)
@@ -89,15 +96,15 @@ class Currency:
         """Place a candidate after the rivals that should lead it, and before a newer one that should not."""
         versions, record = self._versions, scored.record
         open_.add(record.id)
-        rivals = [rival for rival, _ in versions.rivals(record) if self._request.where.matches(rival)] if steps else []
+        rivals = [each for each in versions.rivals(record) if self._request.where.matches(each[0])] if steps else []
         rivals = rivals[:_RIVALS_WEIGHED]
         ahead, behind = [], []
         if rivals:
-            pairs = [pair(record, rival, None, None) for rival in rivals]
+            pairs = [pair(record, rival, None, None) for rival, _ in rivals]
             asks_older = self._stages.arbitrate(self._request.query, pairs)
-            for n, rival in enumerate(rivals):
+            for n, (rival, link) in enumerate(rivals):
                 is_newer = versions.order(rival) > versions.order(record)
-                if asks_older is not None and is_newer != asks_older[n]:
+                if asks_older is not None and is_newer != (asks_older[n] and not link.clear):
                     ahead.append(rival)
                 elif is_newer:
                     behind.append(rival)

@@ -49,7 +49,7 @@ class Filing:
             ):
                 return Merge(_merged(other, new), "the same text under the same key")
         # Keys already say whether two keyed facts are one.
-        near = [each for each in near if not (new.key and each.record.key)]
+        near = [each for each in near if not (new.key and each.record.key and each.record.path == new.path)]
         if not near:
             return []
         others = [versions.records.get(each.record.id, each.record) for each in near]
@@ -58,7 +58,7 @@ class Filing:
             for other, each in zip(others, near, strict=True)
         ]
         reasons = self.stages.deduplicate(pairs)
-        if repeats := [(other, reason) for other, reason in zip(others, reasons, strict=True) if reason]:
+        if repeats := [(o, reason) for o, reason in zip(others, reasons, strict=True) if reason and o.path == new.path]:
             versions.load(other for other, _ in repeats)
         for other, reason in repeats:
             if not new.key and self._absorbs(other, new):
@@ -124,12 +124,12 @@ class Filing:
         links: list[Link] = []
         for id, verdict in found.items():
             other = versions.records[id]
-            if new.key and any(member.key for member in versions.family(other)):
+            if new.key and any(member.key and member.path == new.path for member in versions.family(other)):
                 continue
             if verdict.relation == "replaces" and self._may_replace(new, other, links):
                 links.append(Link((new.id, id), "replaces", verdict.reason, versions.label(other)))
             else:
-                links.append(Link((new.id, id), "rivals", verdict.reason))
+                links.append(Link((new.id, id), "rivals", verdict.reason, clear=verdict.relation == "replaces"))
         return links
 
     def _may_replace(self, new: Record, other: Record, links: list[Link]) -> bool:

@@ -21,6 +21,8 @@ class Link:
     """A label that all links between versions of one fact share, so that one call fetches them."""
     ruling: str = ""
     """What a person or an agent decided, which overrides `relation`: the id that stands, or `BOTH`."""
+    clear: bool = False
+    """These rivals were judged to be versions, but a promise kept the older one live. The newer always leads."""
 
     @property
     def id(self) -> str:
@@ -32,7 +34,7 @@ class Link:
 
     def to_entry(self, now: datetime) -> Entry:
         refs = (*self.ends, self.family) if self.family else self.ends
-        note = {"ruling": self.ruling} if self.ruling else {}
+        note = {name: value for name, value in (("ruling", self.ruling), ("clear", self.clear)) if value}
         return Entry(
             Record(id=self.id, kind="link", at=now, key=self.relation, text=self.reason, refs=refs, metadata=note)
         )
@@ -40,4 +42,5 @@ class Link:
     @classmethod
     def from_record(cls, record: Record) -> Self:
         first, second, *family = record.refs
-        return cls((first, second), record.key, record.text, "".join(family), record.metadata.get("ruling", ""))  # type: ignore[arg-type]
+        ruling, clear = record.metadata.get("ruling", ""), record.metadata.get("clear", False)
+        return cls((first, second), record.key, record.text, "".join(family), ruling, clear)  # type: ignore[arg-type]

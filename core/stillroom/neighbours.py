@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from stillroom.filters import Filter
+from stillroom.lifecycle import places
 from stillroom.nearness import Near, Pool
 from stillroom.records import Entry, Record, micros
 from stillroom.space import Shelf
@@ -16,17 +17,25 @@ from stillroom.values import Model, Pair
 
 MOST = 8
 
+_ABOUT_THE_USER = ("/", places.PROFILE, places.PREFERENCES, places.ENTITIES, places.EVENTS)
+"""A commit files in these what `remember` leaves at the root by default, so their facts can contradict each other."""
+_Group = tuple[tuple[str, ...], str]
+
+
+def _group(fact: Record) -> _Group:
+    return _ABOUT_THE_USER if fact.path in _ABOUT_THE_USER else (fact.path,), fact.speaker
+
 
 class Neighbours:
     """Gives a fact in a batch the neighbours that it would have had if written alone."""
 
     def __init__(self, shelf: Shelf, stages: Stages, facts: Sequence[Entry]) -> None:
-        self._searches: dict[tuple[str, str], list[_Search]] = {}
+        self._searches: dict[_Group, list[_Search]] = {}
         reach = stages.reach([entry.record for entry in facts]) if facts else None
         model = shelf.model or Model(name="")
         groups = defaultdict(list)
         for entry, asked in zip(facts, reach or (), strict=False):
-            groups[entry.record.path, entry.record.speaker].append((entry, asked))
+            groups[_group(entry.record)].append((entry, asked))
         for group, members in groups.items():
             entries = [entry for entry, _ in members]
             floors = [math.inf if e.vector is None else asked + (model.baseline or 0) for e, asked in members]
@@ -42,12 +51,15 @@ class Neighbours:
 
     def of(self, fact: Record) -> list[Near]:
         """Return the next fact's neighbours, nearest first. Ask once for each fact, in order."""
-        searches = self._searches.get((fact.path, fact.speaker), ())
-        return list({near.record.id: near for search in searches for near in search.next()}.values())
+        searches = self._searches.get(_group(fact), ())
+        found = {near.record.id: near for search in searches for near in search.next()}
+        return [
+            near for near in found.values() if near.record.path == fact.path or "/" in (near.record.path, fact.path)
+        ]
 
     def admit(self, fact: Record) -> None:
         """Let later facts find the one last asked about, which was stored."""
-        for search in self._searches.get((fact.path, fact.speaker), ()):
+        for search in self._searches.get(_group(fact), ()):
             search.admit(fact)
 
 
@@ -58,7 +70,7 @@ class _Search:
         first = entries[0].record
         self._where = Filter(
             kinds=("fact",),
-            paths=(first.path,),
+            paths=_group(first)[0],
             speaker=first.speaker,
             live_at=micros(shelf.now),
             max_sensitivity=shelf.ceiling,

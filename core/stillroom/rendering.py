@@ -57,6 +57,7 @@ def line(pick: Pick, text: str) -> str:
     body = "\n  ".join(text.strip().splitlines())
     said = f"{record.speaker}: {body}" if record.speaker else body
     if record.kind == "turn":
+        said += " [may be outdated]" if pick.status == "disputed" else ""
         return said if record.speaker else f"- {said}"
     day = record.at.date().isoformat()
     if record.said.date() > record.at.date():

@@ -78,7 +78,7 @@ def file(shelf: Shelf, stages: Stages, drafts: Sequence[Draft]) -> list[Receipt]
         changes.add_memory(entry if new is entry.record else evolve(entry, record=new), draft)
         if new.kind == "fact":
             neighbours.admit(new)
-        if decision or new.key:
+        if decision or new.key or new.at > shelf.now:
             return filing.receipt(new, decision)
         versions.add(new)
         return Receipt(new.id)

@@ -236,6 +236,7 @@ def test_the_same_writes_give_the_same_bytes_in_any_batches(tmp_path, seed):
     items = [random_item(rng.choice) for _ in range(80)]
     for item in items:
         item["text"] += rng.choice(["", "", " maybe", " paint", "."])
+        item["path"] = rng.choice([item["path"], "/", "/user/profile"])
         item |= rng.choice([{}, {"at": day(rng.randrange(99))}, {"kind": "turn"}, {"key": rng.choice("kl")}])
     results = []
     for size in (1, 7, 80):

@@ -10,7 +10,6 @@ import click
 
 from stillroom.commands import Invocation
 from stillroom.errors import InputError
-from stillroom_cli.terminal import warn
 from stillroom_compare import presets, scaffold
 
 if TYPE_CHECKING:
@@ -80,7 +79,7 @@ def compare(
     with running.bench(run["results"], _protocol(run)) as bench:
         runs = bench.run(data, [_isolated(each, remote_stores) for each in asked], fresh=fresh)
     if resumed := sum(each.resumed for each in runs):
-        warn(f"Took {resumed} of {len(runs) * len(data.cases)} cases from {run['results']}. --fresh runs them again.")
+        _warn(f"Took {resumed} of {len(runs) * len(data.cases)} cases from {run['results']}. --fresh runs them again.")
     figures = summary.summarise(data, bench.protocol, runs)
     writers = dict(
         zip(_FORMATS, (report.html, tables.markdown, tables.comma_separated, tables.as_json, report.svg), strict=True)
@@ -185,7 +184,7 @@ def _isolated(setup: Setup, remote_stores: bool) -> Setup:
     isolated = setup.isolated(remote_stores)
     if isolated.tables.get("store") != setup.tables.get("store"):
         [store] = isolated.choices("store")
-        warn(f"{setup.name}: running on a scratch {store.use} store with no options, not the [store] that it names.")
+        _warn(f"{setup.name}: running on a scratch {store.use} store with no options, not the [store] that it names.")
     return isolated
 
 
@@ -194,3 +193,9 @@ def _check_target(file: Path, precious: Sequence[Path]) -> None:
         raise InputError(f"The folder of {file} does not exist. Create it first.")
     if file.resolve() in [each.resolve() for each in precious]:
         raise InputError(f"--out {file} would overwrite the cases or the results. Choose another name.")
+
+
+def _warn(text: str) -> None:
+    from stillroom_cli.terminal import warn
+
+    warn(text)

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
+from importlib.util import find_spec
 
 from anyio import Lock, create_task_group, sleep_forever, to_thread
 from anyio.abc import TaskGroup, TaskStatus
@@ -10,6 +11,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from stillroom import Stillroom
+from stillroom_server.failures import failure
 
 
 class Tools:
@@ -29,6 +31,9 @@ class Tools:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         access = scope["caller"].key.access
+        if access not in self._by_access and not find_spec("stillroom_mcp"):
+            await failure(404, "MCP needs Stillroom's mcp plugin, which is not installed.")(scope, receive, send)
+            return
         async with self._starting:
             if access not in self._by_access:
                 self._by_access[access] = await self._tasks.start(_serve, access == "read")
