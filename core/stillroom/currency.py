@@ -10,7 +10,7 @@ from stillroom.rendering import Pick
 from stillroom.request import Request
 from stillroom.space import Shelf
 from stillroom.stages import Stages
-from stillroom.values import Scored
+from stillroom.values import Pair, Scored
 from stillroom.versions import Versions
 
 _RIVALS_WEIGHED = 16
@@ -27,6 +27,7 @@ class Currency:
         self._wholes: dict[str, Record] = {}
         self._excerpts: dict[str, str] = {}
         self._reasons: dict[str, str] = {}
+        self._asks_older: dict[tuple[str, str], bool | None] = {}
 
     def resolve(self, ranked: Sequence[Scored]) -> list[Scored]:
         """Take in a ranking, and return all candidates so far, each in its current version."""
@@ -101,10 +102,11 @@ class Currency:
         ahead, behind = [], []
         if rivals:
             pairs = [pair(record, rival, None, None) for rival, _ in rivals]
-            asks_older = self._stages.arbitrate(self._request.query, pairs)
-            for n, (rival, link) in enumerate(rivals):
+            self._arbitrate([each for each, (_, link) in zip(pairs, rivals, strict=True) if not link.clear])
+            for each, (rival, link) in zip(pairs, rivals, strict=True):
                 is_newer = versions.order(rival) > versions.order(record)
-                if asks_older is not None and is_newer != (asks_older[n] and not link.clear):
+                asks_older = False if link.clear else self._asks_older[each.older.id, each.newer.id]
+                if asks_older is not None and is_newer != asks_older:
                     ahead.append(rival)
                 elif is_newer:
                     behind.append(rival)
@@ -116,6 +118,12 @@ class Currency:
         for rival in behind[:1]:
             if rival.id not in placed and rival.id not in open_:
                 placed[rival.id] = self._as_rival(rival, scored)
+
+    def _arbitrate(self, pairs: list[Pair]) -> None:
+        """Ask once about each pair, though it is met from both ends."""
+        if fresh := {ids: each for each in pairs if (ids := (each.older.id, each.newer.id)) not in self._asks_older}:
+            answers = self._stages.arbitrate(self._request.query, list(fresh.values()))
+            self._asks_older.update(zip(fresh, answers or [None] * len(fresh), strict=True))
 
     def _as_rival(self, rival: Record, scored: Scored) -> Scored:
         self._reasons[rival.id] = f"a rival of {scored.record.id}"

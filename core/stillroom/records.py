@@ -93,7 +93,7 @@ class Record:
 
 _TIMES = ("at", "expires", "confirmed")
 _NAMES = [each.name for each in fields(Record)]
-_DEFAULTS = [{} if each.name == "metadata" else each.default for each in fields(Record)]
+_DEFAULTS: list[object] = [{} if each.name == "metadata" else each.default for each in fields(Record)]
 _VALUES = attrgetter(*_NAMES)
 
 

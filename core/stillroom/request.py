@@ -12,7 +12,7 @@ from stillroom.records import Vectors, micros
 from stillroom.space import Space
 from stillroom.values import Query
 
-_LEAST_TOKENS_A_HIT = 12
+_LEAST_TOKENS_A_HIT = 16
 _HITS_WITHOUT_BOUNDS = 200
 
 

@@ -15,6 +15,23 @@ from stillroom_sqlite.store import Sqlite
 ASKED, BATCH, RACED = 200, 500, 3000
 
 
+def bulk(bare, texts, kind, directories):
+    items = [{"text": text, "kind": kind, "path": f"/{n % directories}"} for n, text in enumerate(texts)]
+    ours = theirs = 0
+    with tempfile.TemporaryDirectory() as scratch, Stillroom(scratch) as room:
+        room.remember("warm up")
+        for start in range(0, len(items), BATCH):
+            ours += seconds(room.remember_many, items[start : start + BATCH])
+            theirs += seconds(bare.embed, texts[start : start + BATCH], "document")
+    return ours / theirs
+
+
+def recall(room, bare, queries, **options):
+    rounds = [(seconds(room.recall, query, **options), seconds(bare.embed, [query], "query")) for query in queries]
+    ours, theirs = (median(each) * 1e3 for each in zip(*rounds, strict=True))
+    print(f"Recall with {options}: {ours:.2f} ms; bare model {theirs:.2f} ms; goal {1.6 * theirs + 1:.2f} ms")
+
+
 def main(folder, size):
     texts = sentences(size + ASKED)
     queries, texts = texts[:ASKED], texts[ASKED:]
@@ -23,20 +40,13 @@ def main(folder, size):
     with Stillroom(folder) as room:
         if not room.count():
             room.remember_many({"text": text, "path": f"/{n % 50}"} for n, text in enumerate(texts))
-        ours = theirs = 0
-        with tempfile.TemporaryDirectory() as scratch, Stillroom(scratch) as fresh:
-            fresh.remember("warm up")
-            for start in range(0, RACED, BATCH):
-                ours += seconds(fresh.remember_many, [{"text": text} for text in texts[start : start + BATCH]])
-                theirs += seconds(bare.embed, texts[start : start + BATCH], "document")
-        print(f"Bulk import of {RACED:,} into one directory: {ours / theirs:.2f} times the bare model's {theirs:.1f} s")
+        for kind, directories in (("fact", 1), ("fact", 50), ("turn", 1)):
+            ratio = bulk(bare, texts[:RACED], kind, directories)
+            print(f"Importing {RACED:,} {kind}s into {directories} directories: {ratio:.2f} times the bare model")
         room.recall("warm up")
         short = [" ".join(query.split()[:10]) for query in queries]
-        rounds = [(seconds(room.recall, query), seconds(bare.embed, [query], "query")) for query in short]
-        ours, theirs = (median(each) * 1e3 for each in zip(*rounds, strict=True))
-        print(
-            f"Recall among {room.count():,}: {ours:.2f} ms; bare model {theirs:.2f} ms; goal {1.6 * theirs + 1:.2f} ms"
-        )
+        recall(room, bare, short[0::2], budget=1000)
+        recall(room, bare, short[1::2], limit=10)
         store = Sqlite().open_store(room.folder)
     entries = list(store.entries("default", Filter(kinds=("fact",))))
     matrix, kept = np.stack([entry.vector for entry in entries]), []

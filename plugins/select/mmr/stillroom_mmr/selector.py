@@ -13,7 +13,7 @@ from stillroom.text import terms
 from stillroom.values import Scored
 
 _TERM_DIMENSIONS = 512
-_SMALL = 100
+_SMALL = 2_000_000
 _COMPARISONS = 3
 """How many of the chosen, nearest first, a candidate may be a repeat of."""
 
@@ -78,7 +78,9 @@ class Mmr:
 
 def _similarities(points: Vectors) -> Vectors:
     # A small product is not worth BLAS's threads, which take milliseconds to wake on a busy machine.
-    table: Vectors = np.einsum("ij,kj->ik", points, points) if len(points) <= _SMALL else points @ points.T
+    table: Vectors = (
+        np.einsum("ij,kj->ik", points, points) if len(points) * points.size <= _SMALL else points @ points.T
+    )
     return table
 
 
