@@ -56,15 +56,13 @@ class Notes:
             words.append(word)
         return " ".join(words) if len(words) > 7 else self.text()
 
-    def item(self, n, directories=50):
+    def item(self, n, directory=None):
         text = self.text()
-        return {"text": text, "vector": vector(text), "path": f"/notes/{n % directories}"}
+        return {"text": text, "vector": vector(text), "path": f"/notes/{n % 50 if directory is None else directory}"}
 
-    def fill(self, room, start, end, directories=50):
-        """Write these notes, and return the seconds spent in Stillroom."""
-        batches = (
-            [self.item(n, directories) for n in range(at, min(at + 5000, end))] for at in range(start, end, 5000)
-        )
+    def fill(self, room, start, end, directory=None):
+        """Write these notes, to fifty directories in turn unless one is named, and return the seconds spent in Stillroom."""
+        batches = ([self.item(n, directory) for n in range(at, min(at + 5000, end))] for at in range(start, end, 5000))
         return sum(seconds(room.remember_many, batch) for batch in batches)
 
 

@@ -11,6 +11,7 @@ from benchmarks.corpus import Notes, milliseconds, seconds
 
 from stillroom import Stillroom
 
+DIRECTORY = 2000
 NO_MODEL = {"embedder": {"use": "none"}}
 
 
@@ -33,7 +34,8 @@ def memories(notes, sizes):
     with tempfile.TemporaryDirectory() as folder:
         for done, size in zip([0, *sizes], sizes, strict=False):
             with Stillroom(folder) as room:
-                took = notes.fill(room, done, size, directories=500)
+                starts = range(done, size, DIRECTORY)
+                took = sum(notes.fill(room, at, at + DIRECTORY, directory=at // DIRECTORY) for at in starts)
             print(f"{size:,} memories, loaded at {took / (size - done) * 1e6:.0f} µs each: ", end="", flush=True)
             subprocess.run([sys.executable, "-m", "benchmarks.scale", "--probe", folder], check=True)
 
@@ -49,7 +51,7 @@ def session(room, notes, size):
 
 
 def directory(room, notes, size):
-    return notes.fill(room, 0, size, directories=1) + seconds(room.read, "/notes/0", "L1")
+    return notes.fill(room, 0, size, directory=0) + seconds(room.read, "/notes/0", "L1")
 
 
 def tenants(room, notes, size):
