@@ -30,13 +30,18 @@ def probe(folder):
     print(f"first recall {first * 1e3:.0f} ms, recall {reads:.2f} ms, write {writes:.2f} ms, peak {peak:.0f} MB")
 
 
+def grow(folder, notes, start, end):
+    """Fill without comparing, which would take most of the time. The probe's writes do compare."""
+    with Stillroom(folder, config={"deduplicator": {"use": "none"}, "conflict": {"use": "none"}}) as room:
+        for at in range(start, end, DIRECTORY):
+            notes.fill(room, at, at + DIRECTORY, directory=at // DIRECTORY)
+
+
 def memories(notes, sizes):
     with tempfile.TemporaryDirectory() as folder:
         for done, size in zip([0, *sizes], sizes, strict=False):
-            with Stillroom(folder) as room:
-                starts = range(done, size, DIRECTORY)
-                took = sum(notes.fill(room, at, at + DIRECTORY, directory=at // DIRECTORY) for at in starts)
-            print(f"{size:,} memories, loaded at {took / (size - done) * 1e6:.0f} µs each: ", end="", flush=True)
+            grow(folder, notes, done, size)
+            print(f"{size:,} memories: ", end="", flush=True)
             subprocess.run([sys.executable, "-m", "benchmarks.scale", "--probe", folder], check=True)
 
 
