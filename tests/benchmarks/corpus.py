@@ -61,7 +61,7 @@ class Notes:
         return {"text": text, "vector": vector(text), "path": f"/notes/{n % 50 if directory is None else directory}"}
 
     def fill(self, room, start, end, directory=None):
-        """Write these notes, to fifty directories in turn unless one is named, and return the seconds spent in Stillroom."""
+        """Write these notes, by default to fifty directories in turn. Return the seconds spent in Stillroom."""
         batches = ([self.item(n, directory) for n in range(at, min(at + 5000, end))] for at in range(start, end, 5000))
         return sum(seconds(room.remember_many, batch) for batch in batches)
 
