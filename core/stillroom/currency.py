@@ -1,6 +1,7 @@
 """Putting current versions in the place of stale candidates, and rivals in order."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from attrs import evolve
 
@@ -123,7 +124,7 @@ class Currency:
         """Ask once about each pair, though it is met from both ends."""
         if fresh := {ids: each for each in pairs if (ids := (each.older.id, each.newer.id)) not in self._asks_older}:
             answers = self._stages.arbitrate(self._request.query, list(fresh.values()))
-            self._asks_older.update(zip(fresh, answers or [None] * len(fresh), strict=True))
+            self._asks_older.update(zip_longest(fresh, answers or ()))
 
     def _as_rival(self, rival: Record, scored: Scored) -> Scored:
         self._reasons[rival.id] = f"a rival of {scored.record.id}"
