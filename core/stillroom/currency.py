@@ -26,6 +26,7 @@ class Currency:
         self._live: dict[str, Scored] = {}
         self._dropped: dict[str, Scored] = {}
         self._wholes: dict[str, Record] = {}
+        self._learned: list[Record] = []
         self._excerpts: dict[str, str] = {}
         self._reasons: dict[str, str] = {}
         self._asks_older: dict[tuple[str, str], bool | None] = {}
@@ -34,7 +35,8 @@ class Currency:
         """Take in a ranking, and return all candidates so far, each in its current version."""
         wanted = [each.record for each in ranked if not each.dropped]
         self._wholes |= self._shelf.by_id({record.refs[0] for record in wanted if record.kind == "passage"})
-        self._versions.load([*self._wholes.values(), *(record for record in wanted if record.kind != "passage")])
+        memories = [*self._wholes.values(), *(record for record in wanted if record.kind != "passage")]
+        self._learned += self._versions.load(memories, [record.id for record in memories if record.kind == "turn"])
         for scored in ranked:
             if scored.dropped:
                 self._dropped[scored.record.id] = scored
@@ -58,16 +60,12 @@ class Currency:
         ordered, limit = list(placed.values()), self._request.query.limit
         for scored in ordered[limit:]:
             self._drop(scored, "past the limit")
-        outdated = self._outdated([each.record.id for each in ordered[:limit] if each.record.kind == "turn"])
+        # A turn is marked when what was learned from it is out of date.
+        stale = (fact for fact in self._learned if self._versions.status(fact) in ("superseded", "disputed"))
+        outdated = {id for fact in stale if self._shelf.shows(fact) for id in fact.refs}
         picks = [Pick(each, "disputed") if each.record.id in outdated else self._pick(each) for each in ordered[:limit]]
         shown = {pick.scored.record.id for pick in picks}
         return picks, [scored for id, scored in self._dropped.items() if id not in shown]
-
-    def _outdated(self, turns: list[str]) -> set[str]:
-        """Return those of these turns from which a fact was learned that has since been superseded or disputed."""
-        facts = self._shelf.records(kinds=("fact",), refs=turns, max_sensitivity=self._shelf.ceiling)
-        self._versions.load(facts)
-        return {id for fact in facts if self._versions.status(fact) in ("superseded", "disputed") for id in fact.refs}
 
     def _drop(self, scored: Scored, reason: str) -> None:
         self._dropped[scored.record.id] = evolve(scored, dropped=reason)

@@ -8,7 +8,7 @@ cannot leave two current versions.
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from stillroom.links import BOTH, Link
@@ -36,15 +36,21 @@ class Versions:
         self._current: dict[str, Record] = {}
         self._rivals: dict[str, list[tuple[Record, Link]]] = {}
 
-    def load(self, records: Iterable[Record]) -> None:
-        """Fetch these records' families and rivals, and the rivals' families, in a few calls."""
+    def load(self, records: Iterable[Record], turns: Collection[str] = ()) -> list[Record]:
+        """Fetch these records' families and rivals, and the rivals' families, in a few calls.
+
+        The first call also fetches the facts that were learned from `turns`, which are loaded and returned.
+        """
         asked = [self.records.setdefault(record.id, record) for record in records if record.kind != "turn"]
-        if fresh := [record for record in asked if record.id not in self._with_rivals]:
-            self._fetch_families(fresh)
+        learned: list[Record] = []
+        if (fresh := [record for record in asked if record.id not in self._with_rivals]) or turns:
+            learned = self._fetch_families(fresh, turns)
+            fresh += learned
             kin = self._connected([record.id for record in fresh], rulings=True) - self._with_rivals
             self._with_rivals |= kin
             if others := {other for id in kin for other in self._links[id]} - self._fetched:
                 self._fetch_families(self._fetch_records(others))
+        return learned
 
     def load_keys(self, records: Iterable[Record]) -> list[Record]:
         """Fetch and return the stored versions that share a key with these records, if not yet known."""
@@ -201,19 +207,24 @@ class Versions:
         self._rivals.clear()
         return [self.records[id] for id in ids if id in self.records]
 
-    def _fetch_families(self, records: list[Record]) -> None:
+    def _fetch_families(self, records: list[Record], turns: Collection[str] = ()) -> list[Record]:
         labels: set[str] = set()
-        while records or labels:
+        learned: list[Record] = []
+        while records or labels or turns:
             records += self.load_keys(records)
             records += [kin for one in {(r.path, r.key): r for r in records}.values() for kin in self.keyed(one)]
             refs = {record.id for record in records}.union(labels) - self._fetched
             self._fetched |= refs
-            links = [Link.from_record(record) for record in self._shelf.records(kinds=("link",), refs=refs)]
+            found = self._shelf.records(kinds=("link", "fact") if turns else ("link",), refs=refs.union(turns))
+            links = [Link.from_record(record) for record in found if record.kind == "link"]
+            facts = [self.records.setdefault(record.id, record) for record in found if record.kind == "fact"]
+            learned, turns = learned + facts, ()
             for link in links:
                 first, second = link.ends
                 self._links[first].setdefault(second, link)
                 self._links[second].setdefault(first, link)
             ends = {end for link in links if link.family for end in link.ends} - self._fetched
             labels = {link.family for link in links if link.family} - self._fetched
-            records = self._fetch_records(ends)
+            records = self._fetch_records(ends) + facts
             self._families.clear()
+        return learned
