@@ -3,8 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Collection, Mapping, Sized
+from collections.abc import Collection, Iterable, Mapping, Sized
 from datetime import date, datetime, time
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
@@ -61,6 +62,16 @@ def names(values: object, what: str) -> tuple[str, ...]:
         raise InputError(f"{what} must be a list of at most {limits.TAGS} names.")
     checked = [name(value, f"Each of {what}") for value in values]
     return tuple(dict.fromkeys(checked if isinstance(values, list | tuple) else sorted(checked)))
+
+
+def batch(values: object, what: str, each_with: str) -> list[Any]:
+    """Read no more of an iterable than it takes to see that it is too long."""
+    if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"Pass a list of mappings, each with {each_with}.")
+    given = list(islice(values, limits.BATCH + 1))
+    if len(given) > limits.BATCH:
+        raise InputError(f"One call takes at most {limits.BATCH:,} {what}. Send them in several.")
+    return given
 
 
 def moment(value: object, what: str, *, end_of_day: bool = False) -> datetime:

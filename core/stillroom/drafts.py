@@ -55,11 +55,7 @@ class Draft:
 
 def prepare(stages: Stages, items: Iterable[Mapping[str, Any]], now: datetime) -> list[Draft]:
     """Check, screen and embed the arguments of `remember` calls. One bad item fails them all."""
-    if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
-        raise InputError("Pass a list of mappings, each with the arguments of remember.")
-    given = list(islice(items, limits.BATCH + 1))
-    if len(given) > limits.BATCH:
-        raise InputError(f"One call takes at most {limits.BATCH:,} items. Send them in several.")
+    given = arguments.batch(items, "items", "the arguments of remember")
     drafts = []
     with uncollected(len(given)):
         for number, item in enumerate(given, 1):

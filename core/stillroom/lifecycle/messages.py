@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from itertools import islice
 from typing import Any
 
 from attrs import frozen
@@ -50,11 +49,7 @@ def prepare(
     stages: Stages, session: str, path: str, messages: Iterable[Mapping[str, Any]], now: datetime
 ) -> list[Draft]:
     """Check, screen and embed the arguments of `push` calls. One bad message fails them all."""
-    if isinstance(messages, str | Mapping) or not isinstance(messages, Iterable):
-        raise InputError("Pass a list of mappings, each with a role and a text.")
-    given = list(islice(messages, limits.BATCH + 1))
-    if len(given) > limits.BATCH:
-        raise InputError(f"One call takes at most {limits.BATCH:,} messages. Send them in several.")
+    given = arguments.batch(messages, "messages", "a role and a text")
     checked = []
     for number, message in enumerate(given, 1):
         try:
